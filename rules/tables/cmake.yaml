@@ -1,0 +1,52 @@
+# What we know of CMake itself. Lists of names are strings with blanks between the names.
+
+# CMake's own modules, by the start of their name. They define only their own names.
+modules: >-
+  Check CMake CPack CTest Test Use Find AddFileDependencies BundleUtilities Dart ExternalData ExternalProject
+  FeatureSummary FetchContent FortranCInterface GNUInstallDirs GenerateExportHeader GetPrerequisites GoogleTest
+  InstallRequiredSystemLibraries ProcessorCount SelectLibraryConfigurations WriteCompilerDetectionHeader
+
+# Packages that never load FindCUDA or bring the toolkit's headers. Any other package may.
+plain_packages: >-
+  Threads OpenMP OpenGL GLUT GLEW glfw3 X11 Boost Eigen3 ZLIB BZip2 PNG JPEG TIFF Git Doxygen PkgConfig GTest
+  Python Python2 Python3 PythonInterp PythonLibs Perl SWIG Java JNI BLAS LAPACK Protobuf HDF5 CURL OpenSSL
+  SQLite3 Freetype fmt gflags Catch2
+
+# Commands that touch nothing in the model.
+inert_commands: >-
+  add_test set_tests_properties enable_testing add_dependencies source_group mark_as_advanced include_guard
+  define_property variable_watch include_regular_expression remove_definitions target_precompile_headers
+  feature_summary add_feature_info set_package_properties write_basic_package_version_file generate_export_header
+  gtest_discover_tests gtest_add_tests externalproject_add externalproject_add_step fetchcontent_declare
+  cmake_push_check_state cmake_pop_check_state cmake_reset_check_state cmake_print_variables cpack_add_component
+  doxygen_add_docs find_package_message select_library_configurations build_command export_library_dependencies
+
+# Settings whose near misses `misspelt-setting` looks for. Each is a target property, and a variable after CMAKE_.
+cuda_properties: >-
+  CUDA_ARCHITECTURES CUDA_SEPARABLE_COMPILATION CUDA_RESOLVE_DEVICE_SYMBOLS CUDA_STANDARD CUDA_STANDARD_REQUIRED
+  CUDA_EXTENSIONS CUDA_RUNTIME_LIBRARY CUDA_VISIBILITY_PRESET CUDA_PTX_COMPILATION CUDA_CUBIN_COMPILATION
+  CUDA_FATBIN_COMPILATION CUDA_OPTIX_COMPILATION CUDA_COMPILER_LAUNCHER CUDA_LINKER_LAUNCHER
+cuda_variables: >-
+  CMAKE_CUDA_FLAGS CMAKE_CUDA_COMPILER CMAKE_CUDA_HOST_COMPILER CMAKE_CUDA_FLAGS_DEBUG CMAKE_CUDA_FLAGS_RELEASE
+  CMAKE_CUDA_FLAGS_RELWITHDEBINFO CMAKE_CUDA_FLAGS_MINSIZEREL CMAKE_CUDA_FLAGS_INIT CMAKE_CUDA_COMPILER_ID
+  CMAKE_CUDA_HOST_COMPILER_ID CUDA_NVCC_FLAGS CUDA_SEPARABLE_COMPILATION CUDA_PROPAGATE_HOST_FLAGS
+
+# The first CMake that has each CUDA feature.
+features:
+  language: "3.8"
+  CUDAToolkit: "3.17"
+  CUDA_RUNTIME_LIBRARY: "3.17"
+  CUDA_ARCHITECTURES: "3.18"
+  CUDAARCHS: "3.20"
+  all: "3.23"
+  all-major: "3.23"
+  native: "3.24"
+  CUDA_STANDARD 17: "3.18"
+  CUDA_STANDARD 20: "3.25.2"
+  CUDA::nvtx3: "3.25"
+  CUDA::cuFile: "3.25"
+  CUDA::nvptxcompiler_static: "3.25"
+  CUDA::nvrtc_static: "3.26"
+  CUDA_CUBIN_COMPILATION: "3.27"
+  CUDA_FATBIN_COMPILATION: "3.27"
+  CUDA_OPTIX_COMPILATION: "3.27"

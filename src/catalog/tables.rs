@@ -1,0 +1,192 @@
+//! The tables in `rules/tables/`, which explain their own fields.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::yaml::built_in;
+use crate::syntax::Version;
+
+pub static FINDCUDA: LazyLock<FindCuda> = LazyLock::new(|| built_in(include_str!("../../rules/tables/findcuda.yaml")));
+pub static TOOLKITS: LazyLock<Toolkits> = LazyLock::new(|| built_in(include_str!("../../rules/tables/toolkits.yaml")));
+pub static NVCC: LazyLock<Nvcc> = LazyLock::new(|| built_in(include_str!("../../rules/tables/nvcc.yaml")));
+pub static CMAKE: LazyLock<CMake> = LazyLock::new(|| built_in(include_str!("../../rules/tables/cmake.yaml")));
+pub static POLICIES: LazyLock<Vec<Policy>> =
+    LazyLock::new(|| built_in(include_str!("../../rules/tables/policies.yaml")));
+
+/// Names with blanks between them. One string parses much faster than a YAML list, which a hook's start-up feels.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub struct Names(Vec<Box<str>>);
+
+impl From<String> for Names {
+    fn from(text: String) -> Names {
+        Names(text.split_ascii_whitespace().map(Box::from).collect())
+    }
+}
+
+impl Names {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|name| &**name)
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.iter().any(|known| known == name)
+    }
+
+    /// Whether `text` starts with one of the names.
+    pub fn starts(&self, text: &str) -> bool {
+        self.iter().any(|start| text.starts_with(start))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct FindCuda {
+    pub commands: BTreeMap<String, LegacyCommand>,
+    pub inputs: BTreeMap<String, LegacyInput>,
+    results: BTreeMap<String, LegacyResult>,
+    pub libraries: Names,
+    pub architecture_names: BTreeMap<String, Names>,
+}
+
+#[derive(Deserialize)]
+pub struct LegacyCommand {
+    pub role: CommandRole,
+    pub modern: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CommandRole {
+    Target,
+    Link,
+    Includes,
+    Compile,
+    DeviceLinkName,
+    DeviceLink,
+    SelectArchitectures,
+    DetectGpus,
+    Obsolete,
+    FindHelper,
+    FindLibrary,
+    FindProgram,
+}
+
+#[derive(Deserialize)]
+pub struct LegacyInput {
+    pub modern: Option<String>,
+    pub default: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct LegacyResult {
+    pub link: Option<String>,
+    pub value: Option<String>,
+    pub path: Option<String>,
+    pub define: Option<String>,
+    pub hint: bool,
+    pub gone: bool,
+}
+
+impl FindCuda {
+    /// The input that `name` is, with `CUDA_NVCC_FLAGS_DEBUG` counted as `CUDA_NVCC_FLAGS`.
+    pub fn input(&self, name: &str) -> Option<&LegacyInput> {
+        let is_config = |config: &str| {
+            matches!(config, "DEBUG" | "RELEASE" | "RELWITHDEBINFO" | "MINSIZEREL") || config.starts_with('$')
+        };
+        let per_config = name.strip_prefix("CUDA_NVCC_FLAGS_").is_some_and(is_config);
+        self.inputs.get(if per_config { "CUDA_NVCC_FLAGS" } else { name })
+    }
+
+    pub fn result(&self, name: &str) -> Option<Cow<'_, LegacyResult>> {
+        if let Some(result) = self.results.get(name) {
+            return Some(Cow::Borrowed(result));
+        }
+        let library = name.strip_prefix("CUDA_")?.strip_suffix("_LIBRARY").filter(|it| self.libraries.contains(it))?;
+        let link = Some(format!("CUDA::{library}"));
+        Some(Cow::Owned(LegacyResult { link, value: Some(name.to_owned()), ..LegacyResult::default() }))
+    }
+
+    pub fn is_variable(&self, name: &str) -> bool {
+        name.starts_with("CUDA_") && (self.input(name).is_some() || self.result(name).is_some())
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Toolkits {
+    pub releases: Names,
+    pub architectures: Vec<ArchitectureChange>,
+    pub suffixes: BTreeMap<char, Suffix>,
+    pub removed_libraries: BTreeMap<String, RemovedLibrary>,
+    pub headers: BTreeMap<String, Names>,
+    pub cccl_headers: Names,
+    pub system_headers: Names,
+}
+
+#[derive(Deserialize)]
+pub struct ArchitectureChange {
+    pub since: Version,
+    #[serde(default)]
+    pub adds: Names,
+    #[serde(default)]
+    pub drops: Names,
+}
+
+#[derive(Deserialize)]
+pub struct Suffix {
+    pub from: u32,
+    pub since: Version,
+}
+
+#[derive(Deserialize)]
+pub struct RemovedLibrary {
+    pub since: Version,
+    pub successor: Option<String>,
+    pub cmake: Option<Version>,
+    pub advice: String,
+}
+
+impl Toolkits {
+    /// The library that goes with one of the toolkit's headers.
+    pub fn library_of_header(&self, header: &str) -> Option<&str> {
+        let listed =
+            self.headers.iter().find(|(_, headers)| headers.starts(header)).map(|(library, _)| library.as_str());
+        listed.or(self.cccl_headers.starts(header).then_some("cudart_static"))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Nvcc {
+    pub with_value: Names,
+    pub attached: Names,
+    pub without_value: Names,
+    pub werror_values: Names,
+    pub host_rejects: Names,
+    pub harmless_host_flags: Names,
+}
+
+#[derive(Deserialize)]
+pub struct CMake {
+    pub modules: Names,
+    pub plain_packages: Names,
+    pub inert_commands: Names,
+    pub cuda_properties: Names,
+    pub cuda_variables: Names,
+    pub features: BTreeMap<String, Version>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Policy {
+    pub id: String,
+    pub since: Version,
+    pub sign: Option<String>,
+    /// Text whose presence shows that the project has dealt with the policy.
+    pub absent: Option<String>,
+    pub check: Option<String>,
+    pub keep: Option<String>,
+    pub why: String,
+}

@@ -1,0 +1,136 @@
+//! Words, punctuation and preprocessor lines of C++, without comments and literals.
+
+use memchr::{memchr, memmem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Word(&'a [u8]),
+    Punctuation(u8),
+    /// A number, string or character.
+    Literal,
+    /// What follows `#`, up to the end of the continued line.
+    Directive(&'a [u8]),
+}
+
+pub struct Lexer<'a> {
+    text: &'a [u8],
+    at: usize,
+}
+
+static WORD_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+        byte += 1;
+    }
+    table
+};
+
+pub fn is_word_byte(byte: u8) -> bool {
+    WORD_BYTES[byte as usize]
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8]) -> Lexer<'a> {
+        Lexer { text, at: 0 }
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text[self.at.min(self.text.len())..]
+    }
+
+    fn skip_past(&mut self, end: &[u8]) {
+        self.at += memmem::find(self.rest(), end).map_or(self.rest().len(), |at| at + end.len());
+    }
+
+    fn skip_continued_line(&mut self) {
+        while let Some(end) = memchr(b'\n', self.rest()) {
+            let is_continued = self.rest()[..end].trim_ascii_end().ends_with(b"\\");
+            self.at += end + 1;
+            if !is_continued {
+                return;
+            }
+        }
+        self.at = self.text.len();
+    }
+
+    /// An unclosed literal ends with its line, as an apostrophe in `#if 0` text must.
+    fn skip_quoted(&mut self, quote: u8) {
+        while let Some(&byte) = self.text.get(self.at) {
+            self.at += if byte == b'\\' { 2 } else { 1 };
+            if byte == quote || byte == b'\n' {
+                return;
+            }
+        }
+    }
+
+    fn skip_raw_string(&mut self) {
+        let fence: Vec<u8> = self.rest().iter().skip(1).take(16).take_while(|&&byte| byte != b'(').copied().collect();
+        self.skip_past(&[b")", fence.as_slice(), b"\""].concat());
+    }
+
+    fn directive(&mut self) -> Token<'a> {
+        let start = self.at;
+        self.skip_continued_line();
+        let line = &self.text[start..self.at];
+        // A comment may open on the line and close below it.
+        if let Some(open) = memchr::memrchr(b'*', line).filter(|&star| star > 0 && line[star - 1] == b'/')
+            && line.get(open + 1) != Some(&b'/')
+            && memmem::find(&line[..open], b"//").is_none()
+            && memchr(b'"', &line[open..]).is_none()
+        {
+            self.skip_past(b"*/");
+        }
+        Token::Directive(line)
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = (usize, Token<'a>);
+
+    fn next(&mut self) -> Option<(usize, Token<'a>)> {
+        loop {
+            let start = self.at;
+            let byte = *self.text.get(start)?;
+            self.at += 1;
+            let token = match byte {
+                0..=b' ' | b'\\' | 0x80.. => continue,
+                b'/' if self.rest().starts_with(b"/") => {
+                    self.skip_continued_line();
+                    continue;
+                }
+                b'/' if self.rest().starts_with(b"*") => {
+                    self.at += 1;
+                    self.skip_past(b"*/");
+                    continue;
+                }
+                b'#' => self.directive(),
+                b'"' | b'\'' => {
+                    self.skip_quoted(byte);
+                    Token::Literal
+                }
+                b'0'..=b'9' => {
+                    self.at += self
+                        .rest()
+                        .iter()
+                        .take_while(|&&byte| is_word_byte(byte) || matches!(byte, b'.' | b'\''))
+                        .count();
+                    Token::Literal
+                }
+                _ if is_word_byte(byte) => {
+                    self.at += self.rest().iter().take_while(|&&byte| is_word_byte(byte)).count();
+                    let word = &self.text[start..self.at];
+                    if self.rest().starts_with(b"\"") && matches!(word, b"R" | b"LR" | b"u8R" | b"uR" | b"UR") {
+                        self.skip_raw_string();
+                        Token::Literal
+                    } else {
+                        Token::Word(word)
+                    }
+                }
+                _ => Token::Punctuation(byte),
+            };
+            return Some((start, token));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+use super::*;
+
+fn launches(text: &str) -> Vec<(String, bool)> {
+    scan(text.as_bytes()).device_launches.iter().map(|launch| (launch.name.to_string(), launch.certain)).collect()
+}
+
+#[test]
+fn finds_launches_from_device_code() {
+    let child = [("child".to_owned(), true)];
+    assert_eq!(launches("__global__ void parent() { child<<<1, 1>>>(); }"), child);
+    assert_eq!(launches("__global__ void parent() { child << <1, 1 >> >(); }"), child);
+    assert_eq!(
+        launches("namespace n { __global__ void __launch_bounds__(8) p() { if (a) { n::child<A<3>><<<1,1>>>(); } } }"),
+        child
+    );
+    assert_eq!(launches("#ifndef K_H\n#define K_H\n__device__ void f() { child<<<1, 1>>>(); }\n#endif"), child);
+    assert_eq!(
+        launches("__device__ void f() {\n#ifdef CDP\nchild<<<1, 1>>>();\n#endif\n}"),
+        [("child".to_owned(), false)]
+    );
+}
+
+#[test]
+fn passes_over_what_is_no_launch_from_device_code() {
+    for text in [
+        "void host() { child<<<1, 1>>>(); }",
+        "__global__ void k() {} void host() { k<<<1, 1>>>(); }",
+        "__global__ void k() { /* child<<<1, 1>>>(); */ puts(\"a<<<b\"); // c<<<1>>>\n }",
+        "__global__ void k() { puts(R\"x(\" c<<<1>>>)x\"); }",
+        "__global__ void k() {\n#if 0\nchild<<<1, 1>>>(); don't\n#endif\n}",
+        "__host__ __device__ void f() {\n#ifndef __CUDA_ARCH__\nchild<<<1, 1>>>();\n#endif\n}",
+        "__device__ void f() { operator<<<int>(a, b); }",
+    ] {
+        assert_eq!(launches(text), [], "{text}");
+    }
+}
+
+#[test]
+fn tells_declarations_from_definitions() {
+    let text = "extern \"C\" { int a(int); } __device__ int b(int x = 1) { return x; } extern __constant__ float c[4];
+                template <class T> __global__ void d(T*); template __global__ void d<int>(int*);
+                struct S { __device__ void e(); }; __device__ void S::e() {}";
+    let found: Vec<_> =
+        scan(text.as_bytes()).symbols.iter().map(|it| (it.at.name.to_string(), it.kind, it.is_definition)).collect();
+    let expected = [
+        ("a", SymbolKind::HostFunction, false),
+        ("b", SymbolKind::DeviceFunction, true),
+        ("c", SymbolKind::DeviceVariable, false),
+        ("d", SymbolKind::Kernel, false),
+        ("e", SymbolKind::DeviceFunction, false),
+        ("e", SymbolKind::DeviceFunction, true),
+    ];
+    assert_eq!(found, expected.map(|(name, kind, is_definition)| (name.to_owned(), kind, is_definition)));
+}
+
+#[test]
+fn a_tested_macro_is_a_whole_word_in_a_condition() {
+    assert!(tests_macro(b"  #  if defined(NVCC)\n", "NVCC"));
+    assert!(!tests_macro(b"#ifdef __NVCC__\n// NVCC\n", "NVCC"));
+}

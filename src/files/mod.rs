@@ -1,0 +1,13 @@
+//! Walking, reading, globbing and writing. The only code that touches the project's files.
+
+mod glob;
+pub mod paths;
+mod store;
+mod walk;
+mod write;
+
+pub use store::{EntryKind, File, Files, MASK, MAX_FILE_SIZE, ReadError};
+pub use walk::{
+    Tree, copy_tree, is_build_tree, is_cmake_file, is_makefile, is_nested_repository, repository_root, walk,
+};
+pub use write::{Change, write_together};

@@ -1,0 +1,249 @@
+//! Reads each file once, and holds pending edits in place of what is on disk.
+
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::{fmt, fs, io};
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::paths;
+use crate::cuda::{self, Scan};
+use crate::syntax::{self, Command, FileId, Script, Site, Span, SyntaxError};
+
+pub const MAX_FILE_SIZE: u64 = 8 << 20;
+
+/// Stands in a file's text for each byte that is not UTF-8. Like such a byte, it is plain inside an argument and
+/// an error between commands.
+pub const MASK: char = '\u{1A}';
+
+/// One version of a file.
+pub struct File {
+    pub id: FileId,
+    pub path: String,
+    /// As long as the file's bytes, so that spans fit both.
+    pub text: String,
+    /// The bytes, where `text` masks some.
+    unmasked: Option<Vec<u8>>,
+    script: OnceLock<Result<Script, SyntaxError>>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl File {
+    fn new(id: FileId, path: &str, bytes: Vec<u8>) -> File {
+        let (text, unmasked) = match String::from_utf8(bytes) {
+            Ok(text) => (text, None),
+            Err(error) => {
+                let chunks = error.as_bytes().utf8_chunks();
+                let masked = chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|_| MASK)));
+                (masked.collect(), Some(error.into_bytes()))
+            }
+        };
+        File { id, path: path.to_owned(), text, unmasked, script: OnceLock::new(), line_starts: OnceLock::new() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.unmasked.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
+    /// Input to `configure_file`, which becomes CMake code only when its `@NAME@`s are filled in.
+    pub fn is_template(&self) -> bool {
+        self.path.ends_with(".in")
+    }
+
+    pub fn script(&self) -> Result<&Script, &SyntaxError> {
+        let parse = || {
+            if !self.is_template() {
+                return syntax::parse(self.id, &self.text);
+            }
+            // A line that is one placeholder, such as `@PACKAGE_INIT@`, is read as a comment.
+            let is_placeholder = |line: &str| line.trim().starts_with('@') && line.trim().ends_with('@');
+            let lines = self.text.split_inclusive('\n');
+            let text: String = lines.map(|line| line.replacen('@', "#", usize::from(is_placeholder(line)))).collect();
+            syntax::parse(self.id, &text)
+        };
+        self.script.get_or_init(parse).as_ref()
+    }
+
+    /// None if the file does not parse.
+    pub fn commands(&self) -> impl Iterator<Item = (Site, &Command)> {
+        let commands = self.script().map_or(&[][..], |script| &script.commands);
+        commands.iter().enumerate().map(|(index, command)| (Site { file: self.id, index: index as u32 }, command))
+    }
+
+    /// Both count from 1; the column counts characters.
+    pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            let first = if self.text.starts_with('\u{FEFF}') { 3 } else { 0 };
+            std::iter::once(first)
+                .chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1))
+                .collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset).max(1);
+        let before = self.text.get(starts[line - 1] as usize..offset as usize).unwrap_or_default();
+        (line, before.chars().count() + 1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    Missing,
+    TooLarge,
+    Unreadable(String),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ReadError::Missing => write!(out, "no such file"),
+            ReadError::TooLarge => write!(out, "the file is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20),
+            ReadError::Unreadable(why) => write!(out, "{why}"),
+        }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> ReadError {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
+            _ => ReadError::Unreadable(error.to_string()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Folder,
+    /// Not followed when recursing, so that a loop of links is harmless.
+    LinkedFolder,
+}
+
+/// A folder's entries, sorted by name.
+pub(super) type Listing = Arc<[(SmolStr, EntryKind)]>;
+
+/// A map that threads fill on demand.
+struct Memo<T>(RwLock<FxHashMap<String, T>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Memo<T> {
+        Memo(RwLock::default())
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    fn get_or(&self, key: &str, make: impl FnOnce() -> T) -> T {
+        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key) {
+            return known.clone();
+        }
+        let made = make();
+        self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_insert(made).clone()
+    }
+
+    fn set(&self, key: &str, value: T) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key.to_owned(), value);
+    }
+}
+
+#[derive(Default)]
+pub struct Files {
+    versions: boxcar::Vec<File>,
+    current: Memo<Result<FileId, ReadError>>,
+    listings: Memo<Listing>,
+    scans: Memo<Option<Arc<Scan>>>,
+}
+
+impl Files {
+    pub fn get(&self, id: FileId) -> &File {
+        &self.versions[id.0 as usize]
+    }
+
+    /// The file with any pending edits.
+    pub fn read(&self, path: &str) -> Result<&File, ReadError> {
+        self.current.get_or(path, || read_bytes(path).map(|bytes| self.draft(path, bytes).id)).map(|id| self.get(id))
+    }
+
+    /// A version of a file that `read` does not return until it is adopted.
+    pub fn draft(&self, path: &str, bytes: Vec<u8>) -> &File {
+        &self.versions[self.versions.push_with(|index| File::new(FileId(index as u32), path, bytes))]
+    }
+
+    /// Makes `file` the version that `read` returns. The disk is not touched.
+    pub fn adopt(&self, file: &File) {
+        self.current.set(&file.path, Ok(file.id));
+    }
+
+    /// The text of a C++ or CUDA source is not kept, since few are ever shown.
+    pub fn scan(&self, path: &str) -> Option<Arc<Scan>> {
+        self.scans.get_or(path, || read_bytes(path).ok().map(|bytes| Arc::new(cuda::scan(&bytes))))
+    }
+
+    /// Runs a test on a file's bytes without keeping them.
+    pub fn probe(&self, path: &str, test: impl FnOnce(&[u8]) -> bool) -> bool {
+        read_bytes(path).is_ok_and(|bytes| test(&bytes))
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        if span.is_somewhere() { self.get(span.file).text.get(span.range()).unwrap_or_default() } else { "" }
+    }
+
+    /// The script that holds `site`. A site comes only from a file that parses.
+    pub fn script_of(&self, site: Site) -> &Script {
+        self.get(site.file).script().expect("a site is in a file that parses")
+    }
+
+    pub fn command(&self, site: Site) -> &Command {
+        self.script_of(site).command(site.index)
+    }
+
+    /// The command whose text holds `span`.
+    pub fn site_at(&self, span: Span) -> Option<Site> {
+        let script = span.is_somewhere().then(|| self.get(span.file))?.script().ok()?;
+        script.command_at(span.start).map(|index| Site { file: span.file, index })
+    }
+
+    /// The content of a command's argument as it is written, or nothing.
+    pub fn argument(&self, site: Site, position: usize) -> &str {
+        self.command(site).arguments.get(position).map_or("", |argument| self.text(argument.content))
+    }
+
+    pub(super) fn list(&self, folder: &str) -> Listing {
+        self.listings.get_or(folder, || {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
+                let kind = match entry.file_type().ok()? {
+                    kind if kind.is_dir() => EntryKind::Folder,
+                    kind if kind.is_symlink() && entry.path().is_dir() => EntryKind::LinkedFolder,
+                    _ => EntryKind::File,
+                };
+                Some((SmolStr::new(entry.file_name().to_string_lossy()), kind))
+            });
+            let mut entries: Vec<_> = entries.collect();
+            entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            entries.into()
+        })
+    }
+
+    /// Case counts on every system, so that all machines give the same answer.
+    pub fn kind(&self, path: &str) -> Option<EntryKind> {
+        let listing = self.list(paths::parent(path));
+        let name = paths::file_name(path);
+        listing.binary_search_by(|(entry, _)| entry.as_str().cmp(name)).ok().map(|index| listing[index].1)
+    }
+
+    pub fn is_file(&self, path: &str) -> bool {
+        self.kind(path) == Some(EntryKind::File)
+    }
+
+    /// What a submodule that is not checked out looks like.
+    pub fn is_empty_folder(&self, path: &str) -> bool {
+        self.kind(path) == Some(EntryKind::Folder) && self.list(path).is_empty()
+    }
+}
+
+/// Looks before it opens, because opening a FIFO would block.
+pub(super) fn read_bytes(path: &str) -> Result<Vec<u8>, ReadError> {
+    match fs::metadata(path)? {
+        metadata if !metadata.is_file() => Err(ReadError::Unreadable("not a regular file".into())),
+        metadata if metadata.len() > MAX_FILE_SIZE => Err(ReadError::TooLarge),
+        _ => Ok(fs::read(path)?),
+    }
+}

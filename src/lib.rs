@@ -1,0 +1,6 @@
+pub mod catalog;
+pub mod cuda;
+pub mod files;
+pub mod model;
+pub mod nvcc;
+pub mod syntax;

@@ -1,0 +1,125 @@
+//! The link graph: which targets end up in one binary, and in one process.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::settings::remember;
+use super::*;
+
+/// A target that a program or library brings with it.
+#[derive(Clone, Copy, Debug)]
+pub struct Linked {
+    pub target: TargetId,
+    pub cond: Cond,
+    /// When its objects are in the binary itself, with no shared library between.
+    pub inside: Cond,
+    /// The argument that first links it.
+    pub through: Span,
+}
+
+impl Target {
+    /// When the linker runs for it.
+    pub fn is_linked_binary(&self) -> Cond {
+        match self.kind {
+            TargetKind::Executable | TargetKind::Module => Cond::TRUE,
+            TargetKind::Library => self.shared,
+            _ => Cond::FALSE,
+        }
+    }
+}
+
+impl Model<'_> {
+    /// Executables, modules and shared libraries.
+    pub fn binaries(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(|target| !target.is_linked_binary().is_false())
+    }
+
+    /// The target's own links and its directory's.
+    pub fn links<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = &'a Entry> {
+        self.directory_entries(target.step, Setting::Links).into_iter().chain(target.settings.get(Setting::Links))
+    }
+
+    /// The target itself, then every target of the project that it links, directly or not.
+    pub fn parts(&self, top: &Target) -> Rc<[Linked]> {
+        remember(&self.memo.parts, top.id, || {
+            let logic = &self.logic;
+            let mut parts =
+                vec![Linked { target: top.id, cond: top.cond(), inside: top.cond(), through: Span::NOWHERE }];
+            let mut places = FxHashMap::from_iter([(top.id, 0)]);
+            let mut pending = vec![0];
+            // Conditions only widen, so this settles; the bound is for conditions too costly to compare.
+            let mut visits_left = 16 * self.targets.len();
+            while let Some(index) = pending.pop().filter(|_| visits_left > 0) {
+                visits_left -= 1;
+                let from = parts[index];
+                for link in self.links(self.target(from.target)).filter(|link| index > 0 || link.is_own) {
+                    for library in self.targets_named(&link.word.text).iter().map(|&id| self.target(id)) {
+                        let edge = logic.and(link.word.cond, library.cond());
+                        let (cond, inside) =
+                            (logic.and(from.cond, edge), logic.all([from.inside, edge, !library.is_linked_binary()]));
+                        if cond.is_false() {
+                            continue;
+                        }
+                        let place = *places.entry(library.id).or_insert_with(|| {
+                            parts.push(Linked {
+                                target: library.id,
+                                cond: Cond::FALSE,
+                                inside: Cond::FALSE,
+                                through: link.argument,
+                            });
+                            parts.len() - 1
+                        });
+                        let before = parts[place];
+                        parts[place] = Linked {
+                            cond: logic.or(before.cond, cond),
+                            inside: logic.or(before.inside, inside),
+                            ..before
+                        };
+                        if (parts[place].cond, parts[place].inside) != (before.cond, before.inside) {
+                            pending.push(place);
+                        }
+                    }
+                }
+            }
+            parts.into()
+        })
+    }
+
+    /// The parts that have CUDA sources.
+    pub fn cuda_parts(&self, top: &Target) -> Vec<(Linked, &Target)> {
+        self.parts(top)
+            .iter()
+            .map(|part| (*part, self.target(part.target)))
+            .filter(|(_, target)| target.has_cuda())
+            .collect()
+    }
+
+    /// Everything linked into `top` that is no target of the project's.
+    pub fn outside_links(&self, top: &Target) -> Vec<Word> {
+        let mut words = Vec::new();
+        for part in self.parts(top).iter() {
+            let outside =
+                self.links(self.target(part.target)).filter(|link| self.targets_named(&link.word.text).is_empty());
+            words.extend(
+                outside.map(|link| Word { cond: self.logic.and(part.cond, link.word.cond), ..link.word.clone() }),
+            );
+        }
+        words
+    }
+
+    /// When the target device-links its relocatable code itself.
+    pub fn resolves_device_symbols(&self, target: &Target) -> Cond {
+        let logic = &self.logic;
+        if let Some(id) = target.legacy {
+            return logic.and(self.compiles_cuda(target), self.compile(id).separable);
+        }
+        let enabled = logic.and(target.cond(), self.directory(target.directory()).cuda_enabled);
+        match target.property("CUDA_RESOLVE_DEVICE_SYMBOLS") {
+            Some(value) => {
+                logic.and(enabled, logic.choose(value.presence(logic), self.is_on(value), target.is_linked_binary()))
+            }
+            None => logic.and(enabled, target.is_linked_binary()),
+        }
+    }
+}

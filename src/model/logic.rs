@@ -1,0 +1,266 @@
+//! Conditions, as binary decision diagrams: equal conditions are equal numbers, and no combination is ever listed.
+
+use std::cell::RefCell;
+use std::ops::Not;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+/// A node's index, with the lowest bit set for its negation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cond(u32);
+
+impl Cond {
+    pub const TRUE: Cond = Cond(0);
+    pub const FALSE: Cond = Cond(1);
+
+    pub fn is_true(self) -> bool {
+        self == Cond::TRUE
+    }
+
+    pub fn is_false(self) -> bool {
+        self == Cond::FALSE
+    }
+
+    fn flipped_like(self, other: Cond) -> Cond {
+        Cond(self.0 ^ (other.0 & 1))
+    }
+}
+
+impl Not for Cond {
+    type Output = Cond;
+
+    fn not(self) -> Cond {
+        Cond(self.0 ^ 1)
+    }
+}
+
+impl From<bool> for Cond {
+    fn from(truth: bool) -> Cond {
+        if truth { Cond::TRUE } else { Cond::FALSE }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtomKind {
+    /// Something that the user may do. By default they have not.
+    Choice,
+    /// The platform, the toolkit or the build type: every value is somebody's.
+    Machine,
+    /// A test that we cannot decide.
+    Unknown,
+}
+
+/// A fact that is true or false on its own.
+#[derive(Clone, Debug)]
+pub struct Atom {
+    pub kind: AtomKind,
+    pub subject: SmolStr,
+    /// What is said of the subject when the atom holds; empty for nothing worth saying.
+    pub predicate: SmolStr,
+}
+
+/// What `Logic::rewrite` does with an atom.
+pub enum Fate {
+    Keep,
+    Set(bool),
+    /// Either value will do.
+    Forget,
+}
+
+/// The work allowed for one operation. Past it, the result is a new unknown.
+const STEP_BUDGET: u32 = 4_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Node {
+    /// Counts from 1. Newer atoms are nearer the root, so that entering an `if()` costs one node.
+    atom: u32,
+    low: Cond,
+    high: Cond,
+}
+
+struct Diagram {
+    atoms: Vec<Atom>,
+    nodes: Vec<Node>,
+    unique: FxHashMap<Node, Cond>,
+    conjunctions: FxHashMap<(Cond, Cond), Cond>,
+    steps_left: u32,
+}
+
+pub struct Logic(RefCell<Diagram>);
+
+impl Default for Logic {
+    fn default() -> Logic {
+        let leaf = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
+        let (unique, conjunctions) = Default::default();
+        Logic(RefCell::new(Diagram { atoms: Vec::new(), nodes: vec![leaf], unique, conjunctions, steps_left: 0 }))
+    }
+}
+
+impl Diagram {
+    fn node(&mut self, atom: u32, low: Cond, high: Cond) -> Cond {
+        if low == high {
+            return low;
+        }
+        // The high edge is never negated, which keeps one form for each condition.
+        let node = Node { atom, low: low.flipped_like(high), high: high.flipped_like(high) };
+        let stored = *self.unique.entry(node).or_insert_with(|| {
+            self.nodes.push(node);
+            Cond((self.nodes.len() as u32 - 1) << 1)
+        });
+        stored.flipped_like(high)
+    }
+
+    fn top(&self, cond: Cond) -> Node {
+        let node = self.nodes[(cond.0 >> 1) as usize];
+        Node { atom: node.atom, low: node.low.flipped_like(cond), high: node.high.flipped_like(cond) }
+    }
+
+    fn and(&mut self, a: Cond, b: Cond) -> Option<Cond> {
+        if let Some(plain) = plain_and(a, b) {
+            return Some(plain);
+        }
+        let key = (a.min(b), a.max(b));
+        if let Some(&known) = self.conjunctions.get(&key) {
+            return Some(known);
+        }
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        let (top_a, top_b) = (self.top(a), self.top(b));
+        let atom = top_a.atom.max(top_b.atom);
+        let halves = |cond, top: Node| if top.atom == atom { (top.low, top.high) } else { (cond, cond) };
+        let ((low_a, high_a), (low_b, high_b)) = (halves(a, top_a), halves(b, top_b));
+        let (low, high) = (self.and(low_a, low_b)?, self.and(high_a, high_b)?);
+        let result = self.node(atom, low, high);
+        self.conjunctions.insert(key, result);
+        Some(result)
+    }
+
+    fn rewrite(&mut self, cond: Cond, fate: &dyn Fn(&Atom) -> Fate, done: &mut FxHashMap<Cond, Cond>) -> Option<Cond> {
+        let Node { atom, low, high } = self.top(cond);
+        if atom == 0 {
+            return Some(cond);
+        }
+        if let Some(&known) = done.get(&cond) {
+            return Some(known);
+        }
+        let result = match fate(&self.atoms[atom as usize - 1]) {
+            Fate::Set(truth) => self.rewrite(if truth { high } else { low }, fate, done)?,
+            other => {
+                let (low, high) = (self.rewrite(low, fate, done)?, self.rewrite(high, fate, done)?);
+                if matches!(other, Fate::Keep) { self.node(atom, low, high) } else { !self.and(!low, !high)? }
+            }
+        };
+        done.insert(cond, result);
+        Some(result)
+    }
+}
+
+#[inline]
+fn plain_and(a: Cond, b: Cond) -> Option<Cond> {
+    match (a, b) {
+        (Cond::TRUE, other) | (other, Cond::TRUE) => Some(other),
+        (Cond::FALSE, _) | (_, Cond::FALSE) => Some(Cond::FALSE),
+        _ if a == b => Some(a),
+        _ => (a == !b).then_some(Cond::FALSE),
+    }
+}
+
+impl Logic {
+    pub fn atom(&self, kind: AtomKind, subject: impl Into<SmolStr>, predicate: impl Into<SmolStr>) -> Cond {
+        let mut diagram = self.0.borrow_mut();
+        diagram.atoms.push(Atom { kind, subject: subject.into(), predicate: predicate.into() });
+        let atom = diagram.atoms.len() as u32;
+        diagram.node(atom, Cond::FALSE, Cond::TRUE)
+    }
+
+    pub fn unknown(&self) -> Cond {
+        self.atom(AtomKind::Unknown, "", "")
+    }
+
+    /// `None` if the result is too costly.
+    pub fn try_and(&self, a: Cond, b: Cond) -> Option<Cond> {
+        let mut diagram = self.0.borrow_mut();
+        diagram.steps_left = STEP_BUDGET;
+        diagram.and(a, b)
+    }
+
+    #[inline]
+    pub fn and(&self, a: Cond, b: Cond) -> Cond {
+        plain_and(a, b).or_else(|| self.try_and(a, b)).unwrap_or_else(|| {
+            let unknown = self.unknown();
+            self.0.borrow_mut().conjunctions.insert((a.min(b), a.max(b)), unknown);
+            unknown
+        })
+    }
+
+    #[inline]
+    pub fn or(&self, a: Cond, b: Cond) -> Cond {
+        !self.and(!a, !b)
+    }
+
+    pub fn all(&self, conds: impl IntoIterator<Item = Cond>) -> Cond {
+        conds.into_iter().fold(Cond::TRUE, |all, cond| self.and(all, cond))
+    }
+
+    pub fn any(&self, conds: impl IntoIterator<Item = Cond>) -> Cond {
+        conds.into_iter().fold(Cond::FALSE, |any, cond| self.or(any, cond))
+    }
+
+    pub fn choose(&self, test: Cond, then: Cond, otherwise: Cond) -> Cond {
+        self.or(self.and(test, then), self.and(!test, otherwise))
+    }
+
+    #[inline]
+    pub fn implies(&self, a: Cond, b: Cond) -> bool {
+        self.and(a, b) == a
+    }
+
+    #[inline]
+    pub fn overlap(&self, a: Cond, b: Cond) -> bool {
+        !self.and(a, b).is_false()
+    }
+
+    /// `cond` for one who knows that `given` holds: plainly true or false, if that decides it.
+    #[inline]
+    pub fn given(&self, given: Cond, cond: Cond) -> Cond {
+        match self.and(given, cond) {
+            Cond::FALSE => Cond::FALSE,
+            both if both == given => Cond::TRUE,
+            _ => cond,
+        }
+    }
+
+    pub fn rewrite(&self, cond: Cond, fate: impl Fn(&Atom) -> Fate) -> Cond {
+        let mut diagram = self.0.borrow_mut();
+        diagram.steps_left = STEP_BUDGET;
+        diagram.rewrite(cond, &fate, &mut FxHashMap::default()).unwrap_or(Cond::TRUE)
+    }
+
+    /// What is left of `cond` when the user has chosen nothing.
+    pub fn by_default(&self, cond: Cond) -> Cond {
+        self.rewrite(cond, |atom| if atom.kind == AtomKind::Choice { Fate::Set(false) } else { Fate::Keep })
+    }
+
+    /// Where `cond` may hold, for some outcome of the tests that we cannot decide.
+    pub fn perhaps(&self, cond: Cond) -> Cond {
+        self.rewrite(cond, |atom| if atom.kind == AtomKind::Unknown { Fate::Forget } else { Fate::Keep })
+    }
+
+    /// The atoms that are true in one way to meet `cond`, with few of them true.
+    pub fn witness(&self, mut cond: Cond) -> Vec<Atom> {
+        let diagram = self.0.borrow();
+        let mut true_atoms = Vec::new();
+        while let Node { atom: atom @ 1.., low, high } = diagram.top(cond) {
+            true_atoms.extend(low.is_false().then(|| diagram.atoms[atom as usize - 1].clone()));
+            cond = if low.is_false() { high } else { low };
+        }
+        true_atoms.reverse();
+        true_atoms
+    }
+
+    /// Roughly the memory in use.
+    pub fn bytes(&self) -> usize {
+        let diagram = self.0.borrow();
+        diagram.nodes.len() * 48 + diagram.conjunctions.len() * 24
+    }
+}

@@ -1,0 +1,118 @@
+//! What differs between the machines that build a project. Alternatives exclude each other by construction.
+
+use std::cell::OnceCell;
+
+use super::{AtomKind, Cond, Fate, Logic};
+use crate::catalog::TOOLKITS;
+use crate::syntax::Version;
+
+pub const BUILD_TYPES: [&str; 4] = ["Debug", "Release", "RelWithDebInfo", "MinSizeRel"];
+
+/// The compiler that a flag is meant for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    Cuda,
+    Cxx,
+}
+
+const CUDA_LANGUAGE: &str = "the language is CUDA";
+
+pub struct Machine {
+    pub windows: Cond,
+    pub apple: Cond,
+    pub linux: Cond,
+    pub msvc: Cond,
+    pub clang: Cond,
+    pub gcc: Cond,
+    pub has_toolkit: Cond,
+    /// Holds while a CUDA source is compiled: `$<COMPILE_LANGUAGE:CUDA>`.
+    pub compiles_cuda: Cond,
+    /// The user's choice among `BUILD_TYPES`, and last, of none.
+    pub build_types: [Cond; 5],
+    /// The toolkit that the user asked to be judged against.
+    pub cuda_version: Option<Version>,
+    toolkit_bits: [Cond; 6],
+    toolkits: OnceCell<Vec<(Version, Cond)>>,
+}
+
+/// The condition that `bits` spell `number`; the last of `count` numbers also takes the spare codes.
+fn encode(logic: &Logic, bits: &[Cond], count: usize) -> Vec<Cond> {
+    let spell = |number: usize| {
+        logic.all(bits.iter().enumerate().map(|(place, &bit)| if number >> place & 1 == 1 { bit } else { !bit }))
+    };
+    let mut codes: Vec<Cond> = (0..count - 1).map(spell).collect();
+    codes.push(!logic.any(codes.iter().copied()));
+    codes
+}
+
+impl Machine {
+    pub fn new(logic: &Logic, cuda_version: Option<Version>) -> Machine {
+        let bit = || logic.atom(AtomKind::Machine, "", "");
+        let toolkit_bits = [(); 6].map(|()| bit());
+        let (windows, apple, other_compiler) = (bit(), bit(), bit());
+        let apple = logic.and(!windows, apple);
+        let linux = logic.and(!windows, !apple);
+        let msvc = logic.and(windows, !other_compiler);
+        let clang = logic.or(apple, logic.and(linux, other_compiler));
+        let build_types = encode(logic, &[bit(), bit(), bit()], 5);
+        Machine {
+            windows,
+            apple,
+            linux,
+            msvc,
+            clang,
+            gcc: logic.and(!msvc, !clang),
+            has_toolkit: bit(),
+            compiles_cuda: logic.atom(AtomKind::Machine, CUDA_LANGUAGE, ""),
+            build_types: std::array::from_fn(|index| build_types[index]),
+            cuda_version,
+            toolkit_bits,
+            toolkits: OnceCell::new(),
+        }
+    }
+
+    /// Each toolkit release, with the condition that it is the one installed.
+    pub fn toolkits(&self, logic: &Logic) -> &[(Version, Cond)] {
+        self.toolkits.get_or_init(|| {
+            let mut versions: Vec<Version> =
+                TOOLKITS.releases.iter().map(Version::parse).chain(self.cuda_version).collect();
+            versions.sort_unstable();
+            versions.dedup();
+            let codes = encode(logic, &self.toolkit_bits, versions.len());
+            versions.into_iter().zip(codes).collect()
+        })
+    }
+
+    pub fn toolkit_where(&self, logic: &Logic, test: impl Fn(Version) -> bool) -> Cond {
+        logic.any(self.toolkits(logic).iter().filter(|(version, _)| test(*version)).map(|(_, cond)| *cond))
+    }
+
+    /// The machines that findings are about: with a toolkit, and the one asked for or any that is still in use.
+    pub fn of_interest(&self, logic: &Logic) -> Cond {
+        let is_current = |version| self.cuda_version.map_or(version >= Version::new(11, 0), |asked| version == asked);
+        // No toolkit since CUDA 10.2 runs on macOS.
+        let platform = if self.cuda_version.is_some_and(|asked| asked.major() < 11) { Cond::TRUE } else { !self.apple };
+        logic.all([self.has_toolkit, platform, self.toolkit_where(logic, is_current)])
+    }
+
+    /// `cond` as it is while a source of `language` is compiled.
+    pub fn for_language(&self, logic: &Logic, cond: Cond, language: Language) -> Cond {
+        if cond.is_true() {
+            return cond;
+        }
+        logic.rewrite(cond, |atom| {
+            if atom.subject == CUDA_LANGUAGE { Fate::Set(language == Language::Cuda) } else { Fate::Keep }
+        })
+    }
+
+    /// What a machine must be like for `cond` to hold.
+    pub fn describe(&self, logic: &Logic, cond: Cond) -> Vec<String> {
+        let platforms = [(self.msvc, "with MSVC"), (self.windows, "on Windows"), (self.apple, "on macOS")];
+        let platform =
+            platforms.iter().find(|(platform, _)| logic.implies(cond, *platform)).map(|(_, words)| words.to_string());
+        let mut build_types = BUILD_TYPES.iter().zip(self.build_types);
+        let build_type =
+            build_types.find(|(_, chosen)| logic.implies(cond, *chosen)).map(|(name, _)| format!("in a {name} build"));
+        platform.into_iter().chain(build_type).collect()
+    }
+}

@@ -1,0 +1,246 @@
+//! What a project builds: targets, sources, links and settings, each with its origin and its condition.
+//!
+//! Plain data, which `eval` and `make` fill, and queries on it.
+
+mod events;
+mod flags;
+mod links;
+mod logic;
+mod machine;
+mod settings;
+mod sources;
+mod split;
+mod target;
+mod value;
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+pub use events::*;
+pub use flags::{ArchChoice, Channel, Flag};
+pub use links::Linked;
+pub use logic::{Atom, AtomKind, Cond, Fate, Logic};
+pub use machine::{BUILD_TYPES, Language, Machine};
+pub use sources::{Located, Unit};
+pub use split::{Item, Separators};
+pub use target::*;
+pub use value::{MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word, is_false_constant};
+
+use crate::files::Files;
+use crate::syntax::{FileId, Site, Span, Version};
+
+pub struct Model<'f> {
+    pub files: &'f Files,
+    pub logic: Logic,
+    pub machine: Machine,
+    /// The folder of the top `CMakeLists.txt` or Makefile.
+    pub root: String,
+    /// Nothing outside this folder is read, so that every machine gives the same answer.
+    pub boundary: String,
+
+    pub directories: Vec<Directory>,
+    pub targets: Vec<Target>,
+    /// Aliases too. Targets in exclusive branches share a name.
+    pub target_names: FxHashMap<SmolStr, Vec<TargetId>>,
+    pub compiles: Vec<LegacyCompile>,
+
+    /// The files that were run.
+    pub reached: FxHashSet<FileId>,
+    pub frames: Vec<Frame>,
+    /// Each run of the commands that bear on CUDA.
+    pub calls: FxHashMap<Site, Vec<Step>>,
+    /// What each `${reference}` in such a command stood for.
+    pub expansions: FxHashMap<Span, Vec<Value>>,
+    pub writes: Vec<Write>,
+    pub reads: Vec<Read>,
+    pub searches: Vec<Search>,
+    /// Where the CUDA language is enabled.
+    pub enablings: Vec<Step>,
+    pub minimums: Vec<(Step, Version)>,
+    /// "The running CMake is older than this", for each version that is tested for.
+    pub older_cmake: Vec<(Version, Cond)>,
+    pub probes: Vec<Step>,
+    pub exports: Vec<Export>,
+    pub package_files: Vec<PackageFile>,
+    /// Copies of FindCUDA that the project carries.
+    pub vendored: Vec<FileId>,
+    /// The commands that the project defines.
+    pub own_commands: FxHashSet<SmolStr>,
+    /// Literals that became part of a variable's name. Changing one does more than change a flag.
+    pub used_as_names: FxHashSet<Span>,
+    /// Behaviour that a newer policy would change, by the names in `rules/tables/policies.yaml`.
+    pub policy_signs: FxHashSet<&'static str>,
+    /// Code that could not be read, and may define anything.
+    pub unread: Vec<Unread>,
+    /// When configuring stops with an error of the project's own.
+    pub failures: Vec<Cond>,
+    /// The variables at the end of the top file.
+    pub results: FxHashMap<SmolStr, Value>,
+    /// Why the model is incomplete.
+    pub troubles: Vec<Trouble>,
+
+    configures: OnceCell<Cond>,
+    relevant: OnceCell<Cond>,
+    memo: settings::Memo,
+}
+
+impl<'f> Model<'f> {
+    pub fn new(files: &'f Files, root: &str, boundary: &str, cuda_version: Option<Version>) -> Model<'f> {
+        let logic = Logic::default();
+        Model {
+            files,
+            machine: Machine::new(&logic, cuda_version),
+            logic,
+            root: root.to_owned(),
+            boundary: boundary.to_owned(),
+            directories: Vec::new(),
+            targets: Vec::new(),
+            target_names: FxHashMap::default(),
+            compiles: Vec::new(),
+            reached: FxHashSet::default(),
+            frames: Vec::new(),
+            calls: FxHashMap::default(),
+            expansions: FxHashMap::default(),
+            writes: Vec::new(),
+            reads: Vec::new(),
+            searches: Vec::new(),
+            enablings: Vec::new(),
+            minimums: Vec::new(),
+            older_cmake: Vec::new(),
+            probes: Vec::new(),
+            exports: Vec::new(),
+            package_files: Vec::new(),
+            vendored: Vec::new(),
+            own_commands: FxHashSet::default(),
+            used_as_names: FxHashSet::default(),
+            policy_signs: FxHashSet::default(),
+            unread: Vec::new(),
+            failures: Vec::new(),
+            results: FxHashMap::default(),
+            troubles: Vec::new(),
+            configures: OnceCell::new(),
+            relevant: OnceCell::new(),
+            memo: settings::Memo::default(),
+        }
+    }
+
+    pub fn target(&self, id: TargetId) -> &Target {
+        &self.targets[id.0]
+    }
+
+    pub fn directory(&self, id: DirectoryId) -> &Directory {
+        &self.directories[id.0 as usize]
+    }
+
+    pub fn frame(&self, id: FrameId) -> &Frame {
+        &self.frames[id.0 as usize]
+    }
+
+    pub fn targets_named(&self, name: &str) -> &[TargetId] {
+        self.target_names.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn runs(&self, site: Site) -> &[Step] {
+        self.calls.get(&site).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn writes_to<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Write> {
+        self.writes.iter().filter(move |write| write.name == name)
+    }
+
+    pub fn searches_for(&self, package: Package) -> impl Iterator<Item = &Search> {
+        self.searches.iter().filter(move |search| search.package == package)
+    }
+
+    /// A directory and those above it.
+    pub fn directory_chain(&self, id: DirectoryId) -> impl Iterator<Item = DirectoryId> + '_ {
+        std::iter::successors(Some(id), |&id| self.directory(id).parent)
+    }
+
+    pub fn is_within(&self, inner: DirectoryId, outer: DirectoryId) -> bool {
+        self.directory_chain(inner).any(|id| id == outer)
+    }
+
+    /// A step, then the call, include or `add_subdirectory` that led to it, and so on up to the top file.
+    pub fn stack(&self, step: Step) -> impl Iterator<Item = Step> + '_ {
+        std::iter::successors(Some(step), |step| self.frame(step.frame).caller)
+    }
+
+    /// Whether a variable set at `step` is lost when a function returns.
+    pub fn is_in_function(&self, step: Step) -> bool {
+        let in_directory = self.stack(step).take_while(|outer| outer.directory == step.directory);
+        in_directory.into_iter().any(|outer| self.frame(outer.frame).kind == FrameKind::Function)
+    }
+
+    /// The highest `cmake_minimum_required` that has run, in the same directory or above, when `step` does.
+    pub fn minimum_at(&self, step: Step) -> Option<Version> {
+        let in_force =
+            |declared: &Step| declared.order <= step.order && self.is_within(step.directory, declared.directory);
+        let minimums = self
+            .minimums
+            .iter()
+            .filter(|(declared, _)| in_force(declared) && self.logic.overlap(declared.cond, step.cond));
+        minimums.map(|(_, version)| *version).max()
+    }
+
+    /// When the project does not stop itself with an error.
+    pub fn configures(&self) -> Cond {
+        *self.configures.get_or_init(|| {
+            self.failures.iter().fold(Cond::TRUE, |so_far, &failure| {
+                // A project that refuses its own defaults expects some option; we cannot tell which value.
+                let narrowed = self.logic.try_and(so_far, !failure);
+                narrowed.filter(|&cond| !self.logic.by_default(cond).is_false()).unwrap_or(so_far)
+            })
+        })
+    }
+
+    /// The part of `cond` in which the project configures, on a machine that findings are about.
+    pub fn relevant(&self, cond: Cond) -> Cond {
+        if cond.is_false() {
+            return cond;
+        }
+        let relevant = *self.relevant.get_or_init(|| {
+            let machines = self.machine.of_interest(&self.logic);
+            Some(self.logic.and(machines, self.configures())).filter(|cond| !cond.is_false()).unwrap_or(machines)
+        });
+        self.logic.try_and(cond, relevant).unwrap_or(Cond::FALSE)
+    }
+
+    pub fn can_hold(&self, cond: Cond) -> bool {
+        !self.relevant(cond).is_false()
+    }
+
+    pub fn holds_by_default(&self, cond: Cond) -> bool {
+        !self.logic.by_default(self.relevant(cond)).is_false()
+    }
+
+    /// Whether `b` holds in every successful configuration in which `a` does, with any toolkit.
+    pub fn entails(&self, a: Cond, b: Cond) -> bool {
+        let otherwise = self.logic.and(a, !b);
+        otherwise.is_false() || !self.logic.overlap(otherwise, self.configures())
+    }
+
+    /// When something is `needed` and surely not `provided`. A test that we cannot decide counts in its favour.
+    pub fn lacking(&self, needed: Cond, provided: Cond) -> Cond {
+        self.logic.and(needed, !self.logic.perhaps(self.logic.and(needed, provided)))
+    }
+
+    /// "when `USE_CDP` is on", or nothing if `cond` holds for everyone.
+    pub fn describe(&self, cond: Cond) -> String {
+        let relevant = self.relevant(cond);
+        let by_default = self.logic.by_default(relevant);
+        let plainest = if by_default.is_false() { relevant } else { by_default };
+        let atoms = self.logic.witness(plainest).into_iter().filter(|atom| !atom.predicate.is_empty());
+        let mut facts: Vec<Atom> = atoms.collect();
+        // "is set" says nothing beside a more exact fact about the same variable.
+        facts.reverse();
+        facts.dedup_by(|a, b| a.subject == b.subject);
+        let facts: Vec<String> =
+            facts.iter().rev().take(3).map(|atom| format!("`{}` {}", atom.subject, atom.predicate)).collect();
+        let mut parts = self.machine.describe(&self.logic, plainest);
+        parts.extend((!facts.is_empty()).then(|| format!("when {}", facts.join(" and "))));
+        parts.join(" ")
+    }
+}

@@ -1,0 +1,145 @@
+//! Cuts a value into list items or command-line words, keeping each part's origin and condition.
+
+use super::{Cond, Logic, Piece, Value, Word};
+
+/// An item of a list. The conditions in its value hold given its own.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub value: Value,
+    pub cond: Cond,
+}
+
+/// What ends an item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Separators {
+    /// `;` outside square brackets.
+    List,
+    /// Blanks and `;` outside quotes: a command line, or flags as FindCUDA reads them.
+    Words,
+}
+
+struct Splitter<'a> {
+    logic: &'a Logic,
+    items: Vec<Item>,
+    brackets: i32,
+    quote: Option<u8>,
+}
+
+impl Splitter<'_> {
+    fn open(&mut self, cond: Cond) {
+        self.items.push(Item { value: Value::default(), cond });
+    }
+
+    /// Text joins the last item that is there, which may differ with the conditions.
+    fn attach(&mut self, piece: Piece) {
+        let mut unplaced = piece.cond;
+        for item in self.items.iter_mut().rev() {
+            let here = self.logic.and(unplaced, item.cond);
+            if here == unplaced {
+                let cond = if here == item.cond { Cond::TRUE } else { here };
+                return item.value.pieces.push(Piece { cond, starts_item: false, ..piece });
+            }
+            if !here.is_false() {
+                let cond = if here == item.cond { Cond::TRUE } else { here };
+                item.value.pieces.push(Piece { cond, starts_item: false, ..piece.clone() });
+                unplaced = self.logic.and(unplaced, !item.cond);
+            }
+        }
+    }
+
+    fn cut(&mut self, piece: &Piece, separators: Separators) {
+        let bytes = piece.text.as_bytes();
+        let mut start = 0;
+        for (at, &byte) in bytes.iter().enumerate() {
+            let is_escaped = at > 0 && bytes[at - 1] == b'\\';
+            // Where the text before this byte ends, and whether an item ends with it.
+            let (end, ends_item) = match (separators, byte) {
+                (Separators::List, b'[' | b']') => {
+                    self.brackets += if byte == b'[' { 1 } else { -1 };
+                    continue;
+                }
+                (Separators::List, b';') if is_escaped => (at - 1, false),
+                (Separators::List, b';') if self.brackets == 0 => (at, true),
+                (Separators::Words, b'"' | b'\'') if !is_escaped && self.quote.is_none_or(|open| open == byte) => {
+                    self.quote = self.quote.xor(Some(byte));
+                    continue;
+                }
+                (Separators::Words, b';' | b' ' | b'\t' | b'\n' | b'\r') if self.quote.is_none() && !is_escaped => {
+                    (at, true)
+                }
+                _ => continue,
+            };
+            if start < end {
+                self.attach(piece.slice(start..end));
+            }
+            start = at + usize::from(ends_item);
+            if ends_item {
+                self.open(piece.cond);
+            }
+        }
+        if start < bytes.len() {
+            self.attach(piece.slice(start..bytes.len()));
+        }
+    }
+}
+
+impl Value {
+    /// With the empty items, as `list()` sees them.
+    pub fn all_items(&self, logic: &Logic, separators: Separators) -> Vec<Item> {
+        let mut splitter = Splitter { logic, items: Vec::with_capacity(self.pieces.len()), brackets: 0, quote: None };
+        for piece in &self.pieces {
+            if splitter.items.is_empty() {
+                splitter.open(Cond::TRUE);
+                if piece.starts_item && !piece.cond.is_true() {
+                    splitter.open(piece.cond);
+                }
+            } else if piece.starts_item {
+                splitter.open(piece.cond);
+            }
+            if piece.unknown().is_some() { splitter.attach(piece.clone()) } else { splitter.cut(piece, separators) }
+        }
+        splitter.items
+    }
+
+    /// Without the empty items, as an unquoted argument expands.
+    pub fn items(&self, logic: &Logic, separators: Separators) -> Vec<Item> {
+        let mut items = self.all_items(logic, separators);
+        items.retain_mut(|item| {
+            if !item.value.is_unconditional() {
+                item.cond = logic.and(item.cond, item.value.presence(logic));
+                item.value = item.value.given(logic, item.cond);
+            }
+            !item.value.is_empty()
+        });
+        items
+    }
+
+    /// Every form of every item, where `given` holds.
+    pub fn words(&self, logic: &Logic, separators: Separators, given: Cond) -> Vec<Word> {
+        let items = self.items(logic, separators).into_iter().map(|item| (logic.and(given, item.cond), item.value));
+        let forms = items.filter(|(cond, _)| !cond.is_false()).flat_map(|(cond, value)| value.forms(logic, cond));
+        forms.filter(|word| !word.text.is_empty()).collect()
+    }
+
+    /// The list of `items`.
+    pub fn list(logic: &Logic, items: impl IntoIterator<Item = Item>) -> Value {
+        let mut list = Value::default();
+        let mut leading_empties = 0;
+        for item in items {
+            // Empty items at the front have no text for a `starts_item` to follow.
+            if list.is_empty() && item.value.is_empty() && item.cond.is_true() {
+                leading_empties += 1;
+            } else if list.is_empty() && leading_empties > 0 {
+                list = Value::derived(";".repeat(leading_empties), item.value.origin());
+                list.append(logic, item.value.guarded(logic, item.cond));
+            } else {
+                list.push_item(logic, item.value, item.cond);
+            }
+        }
+        if list.is_empty() && leading_empties > 1 {
+            Value::derived(";".repeat(leading_empties - 1), list.origin())
+        } else {
+            list
+        }
+    }
+}
