@@ -1,6 +1,10 @@
 pub mod catalog;
 pub mod cuda;
+pub mod eval;
 pub mod files;
+pub mod finding;
 pub mod model;
 pub mod nvcc;
+pub mod project;
+pub mod rules;
 pub mod syntax;

@@ -1,0 +1,208 @@
+//! Collects changes to commands, and turns them into edits of bytes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::style::{Style, indentation, line_start, next_line};
+use super::{Edit, Fix, FixKind};
+use crate::files::{Files, MASK};
+use crate::syntax::{FileId, Site, Span};
+
+/// Where new lines go, relative to a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Place {
+    /// Above the comment lines that introduce it.
+    Before,
+    /// Below those lines.
+    Instead,
+    After,
+}
+
+/// New code is written in lower case with two blanks a level, and takes on the file's style.
+/// What a removal leaves with no effect, a command or a block, goes too. Comments stay.
+#[derive(Clone)]
+pub struct Editor<'f> {
+    pub(super) files: &'f Files,
+    pub(super) replaced: BTreeSet<Edit>,
+    pub(super) removed_text: BTreeSet<Span>,
+    pub(super) removed: BTreeSet<Site>,
+    pub(super) inserted: BTreeMap<(Site, Place), Vec<String>>,
+}
+
+impl<'f> Editor<'f> {
+    pub fn new(files: &'f Files) -> Editor<'f> {
+        let (replaced, removed_text, removed, inserted) = Default::default();
+        Editor { files, replaced, removed_text, removed, inserted }
+    }
+
+    pub fn replace(&mut self, span: Span, text: impl Into<String>) {
+        self.replaced.insert(Edit { span, text: text.into() });
+    }
+
+    /// Gives a command another name, in the case that it has.
+    pub fn rename(&mut self, site: Site, name: &str) {
+        let span = self.files.command(site).name_span();
+        let is_upper = self.files.text(span).starts_with(char::is_uppercase);
+        self.replace(span, if is_upper { name.to_ascii_uppercase() } else { name.to_owned() });
+    }
+
+    /// Adds arguments at the end of a command, on a line of their own if its last argument has one.
+    pub fn append_arguments(&mut self, site: Site, arguments: &str) {
+        let (file, command) = (self.files.get(site.file), self.files.command(site));
+        let Some(last) = command.arguments.last().map(|argument| argument.span) else {
+            return self.replace(Span { start: command.span.end - 1, ..command.span }.at_start(), arguments);
+        };
+        let indentation = indentation(&file.text, last.start as usize);
+        let starts_line = line_start(&file.text, last.start as usize) + indentation.len() == last.start as usize;
+        let gap = if starts_line { [Style::of(file).line_ending, indentation].concat() } else { " ".to_owned() };
+        self.replace(last.at_end(), gap + arguments);
+    }
+
+    /// Removes an argument, or a word of one, with the separator beside it.
+    pub fn remove_text(&mut self, span: Span) {
+        self.removed_text.insert(span);
+    }
+
+    /// Removes a command, or the whole block that it opens.
+    pub fn remove(&mut self, site: Site) {
+        let last = self.files.script_of(site).statement_end(site.index);
+        self.removed.extend((site.index..=last).map(|index| site.with_index(index)));
+    }
+
+    pub fn replace_command(&mut self, site: Site, code: impl Into<String>) {
+        self.remove(site);
+        self.insert(site, Place::Instead, code.into());
+    }
+
+    pub fn insert_before(&mut self, site: Site, code: impl Into<String>) {
+        self.insert(site, Place::Before, code.into());
+    }
+
+    /// After a clause such as `if()`, that is at the start of its body.
+    pub fn insert_after(&mut self, site: Site, code: impl Into<String>) {
+        self.insert(site, Place::After, code.into());
+    }
+
+    fn insert(&mut self, site: Site, place: Place, code: String) {
+        let codes = self.inserted.entry((site, place)).or_default();
+        if !codes.contains(&code) {
+            codes.push(code);
+        }
+    }
+
+    /// Whether the text at `span` is already removed or replaced.
+    pub fn has_changed(&self, span: Span) -> bool {
+        let near = Span { start: 0, end: 0, ..span }..=Span { end: u32::MAX, ..span };
+        let edits = Edit { span: *near.start(), text: String::new() }..Edit { span: *near.end(), text: String::new() };
+        self.files.site_at(span).is_some_and(|site| self.removed.contains(&site))
+            || self.removed_text.range(near).rev().take(8).any(|removed| removed.contains(span))
+            || self.replaced.range(edits).rev().take(8).any(|edit| edit.span.contains(span))
+    }
+
+    /// An argument or any other text, with the replacements made in it so far.
+    pub fn current_text(&self, span: Span) -> String {
+        let from = Edit { span: span.at_start(), text: String::new() };
+        let inside = self.replaced.range(from..).take_while(|edit| span.contains(edit.span));
+        let (mut text, mut done) = (String::new(), span.start);
+        for edit in inside {
+            if edit.span.start >= done {
+                text.extend([self.files.text(Span { start: done, end: edit.span.start, ..span }), &edit.text]);
+                done = edit.span.end;
+            }
+        }
+        text + self.files.text(Span { start: done, ..span })
+    }
+
+    /// `None` if there is nothing to change, or the changes cannot be made.
+    pub fn into_fix(self, kind: FixKind, title: impl Into<String>) -> Option<Fix> {
+        let edits = self.into_edits().ok().filter(|edits| !edits.is_empty())?;
+        Some(Fix { kind, title: title.into(), edits, notes: Vec::new() })
+    }
+
+    /// Fails at a place where two changes disagree, or where bytes that are not UTF-8 would have to be copied.
+    pub fn into_edits(mut self) -> Result<Vec<Edit>, Span> {
+        let mut removals = self.removals();
+        let mut styles: BTreeMap<FileId, Style> = BTreeMap::new();
+        let mut edits: Vec<Edit> = Vec::new();
+        for (&(site, place), codes) in &self.inserted {
+            let style = styles.entry(site.file).or_insert_with(|| Style::of(self.files.get(site.file)));
+            let edit = self.insertion(site, place, &codes.join("\n"), style);
+            // Lines for one spot keep the order of their commands.
+            match edits.iter_mut().rev().take(2).find(|earlier| earlier.span == edit.span) {
+                Some(earlier) => earlier.text.push_str(&edit.text),
+                None => edits.push(edit),
+            }
+        }
+        self.drop_doubled_blank_lines(&mut removals, &edits);
+        let is_removed = |span: Span| {
+            let before = &removals[..removals.partition_point(|it| (it.file, it.start) <= (span.file, span.start))];
+            before
+                .last()
+                .is_some_and(|removal| removal.contains(span) && (span.start < span.end || span.end < removal.end))
+        };
+        edits.extend(self.replaced.iter().filter(|edit| !is_removed(edit.span)).cloned());
+        edits.extend(removals.iter().map(|&span| Edit { span, text: String::new() }));
+        edits.sort_by_key(|edit| edit.span);
+
+        let mut merged: Vec<Edit> = Vec::new();
+        for edit in edits {
+            match merged.last_mut().filter(|last| last.span.file == edit.span.file && edit.span.start <= last.span.end)
+            {
+                _ if edit.text.contains(MASK) => return Err(edit.span),
+                Some(last) if edit.span.start == last.span.end || edit.span.start == edit.span.end => {
+                    last.span.end = last.span.end.max(edit.span.end);
+                    last.text.push_str(&edit.text);
+                }
+                // The outer replacement was made from the text with the inner one in it.
+                Some(last) if last.span != edit.span && last.span.contains(edit.span) => {}
+                Some(last) if last.span != edit.span && edit.span.contains(last.span) => *last = edit,
+                Some(_) => return Err(edit.span),
+                None => merged.push(edit),
+            }
+        }
+        merged.retain(|edit| self.files.text(edit.span) != edit.text);
+        Ok(merged)
+    }
+
+    fn insertion(&self, site: Site, place: Place, code: &str, style: &Style) -> Edit {
+        let (text, script) = (&self.files.get(site.file).text, self.files.script_of(site));
+        let command = script.command(site.index);
+        let mut indent = indentation(text, command.span.start as usize).to_owned();
+        let mut at = line_start(text, command.span.start as usize);
+        let previous_end = site.index.checked_sub(1).map(|index| script.command(index).span.end as usize);
+        match place {
+            Place::Instead => {}
+            // The comment at the top of a file is about the file.
+            Place::Before => {
+                while let Some(above) = previous_end.map(|_| line_start(text, at - 1))
+                    && Some(above) > previous_end
+                    && text[above..at].trim_start().starts_with('#')
+                    && !text[above..at].contains("]]")
+                {
+                    at = above;
+                }
+            }
+            Place::After => {
+                let rest = &text[command.span.end as usize..];
+                let has_long_comment = rest.trim_start_matches([' ', '\t']).starts_with("#[");
+                at = match script.commands.get(site.index as usize + 1) {
+                    Some(next) if has_long_comment => line_start(text, next.span.start as usize),
+                    None if has_long_comment => text.len(),
+                    _ => next_line(text, command.span.end as usize),
+                };
+                match command.body_end {
+                    Some(end) if end == site.index + 1 => indent.push_str(style.step),
+                    Some(_) => {
+                        indent = indentation(text, script.command(site.index + 1).span.start as usize).to_owned()
+                    }
+                    None => {}
+                }
+            }
+        }
+        let is_open_line = at == text.len() && !text.ends_with('\n') && !self.removed.contains(&site);
+        let lines = style.lines(code, &indent);
+        Edit {
+            span: Span::new(site.file, at..at),
+            text: if is_open_line { style.line_ending.to_owned() + &lines } else { lines },
+        }
+    }
+}
