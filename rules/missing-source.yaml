@@ -1,0 +1,26 @@
+severity: error
+summary: A function is defined only in a CUDA file that is not built into the program
+why: >-
+  The program calls a function whose only definition is in a `.cu` file beside it, and no target or Makefile recipe
+  compiles that file into the program.
+fix: >-
+  Add the file (unsafe).
+errors:
+  - "undefined reference to `..."
+  - "unresolved external symbol ..."
+bad:
+  CMakeLists.txt: |
+    cmake_minimum_required(VERSION 3.20)
+    project(demo CXX CUDA)
+    add_executable(app main.cu)
+  main.cu: |
+    void run();
+    int main() { run(); }
+  kernels.cu: |
+    __global__ void kernel() {}
+    void run() { kernel<<<1, 1>>>(); }
+good:
+  CMakeLists.txt: |
+    cmake_minimum_required(VERSION 3.20)
+    project(demo CXX CUDA)
+    add_executable(app main.cu kernels.cu)

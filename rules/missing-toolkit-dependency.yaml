@@ -1,0 +1,33 @@
+severity: error
+summary: Something needs the CUDA toolkit, and nothing provides it
+why: >-
+  Enabling the language gives the toolkit's headers to `.cu` files only, and defines no `CUDA::` target. A C++ file
+  that includes those headers, a link to such a target, and the users of an installed package each need
+  `find_package(CUDAToolkit)`. With CUDA 13, FindCUDA's include path also lacks Thrust and CUB.
+fix: >-
+  Find the toolkit, and link the target that is needed.
+errors:
+  - "fatal error: cuda_runtime.h: No such file or directory"
+  - "fatal error: cuda...h: No such file or directory"
+  - "fatal error: thrust/...: No such file or directory"
+  - "Cannot open include file: 'cuda...h'"
+  - "links to: CUDA::... but the target was not found"
+  - "contains: CUDA::... but the target was not found"
+bad:
+  CMakeLists.txt: |
+    cmake_minimum_required(VERSION 3.20)
+    project(demo CXX CUDA)
+    add_executable(app main.cpp kernels.cu)
+  main.cpp: |
+    #include <cuda_runtime.h>
+    int main() { return cudaDeviceSynchronize(); }
+  kernels.cu: |
+    __global__ void kernel() {}
+    void run() { kernel<<<1, 1>>>(); }
+good:
+  CMakeLists.txt: |
+    cmake_minimum_required(VERSION 3.20)
+    project(demo CXX CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    add_executable(app main.cpp kernels.cu)
+    target_link_libraries(app PRIVATE CUDA::cudart_static)
