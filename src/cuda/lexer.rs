@@ -1,6 +1,7 @@
 //! Words, punctuation and preprocessor lines of C++, without comments and literals.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr3, memmem};
+use smol_str::SmolStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -29,6 +30,17 @@ static WORD_BYTES: [bool; 256] = {
 
 pub fn is_word_byte(byte: u8) -> bool {
     WORD_BYTES[byte as usize]
+}
+
+/// A directive's name, and what follows it.
+pub fn split_directive(line: &[u8]) -> (&[u8], &[u8]) {
+    let line = line.trim_ascii_start();
+    let (name, rest) = line.split_at(line.iter().take_while(|&&byte| is_word_byte(byte)).count());
+    (name, rest.trim_ascii_start())
+}
+
+pub fn name_of(word: &[u8]) -> SmolStr {
+    SmolStr::new(String::from_utf8_lossy(word))
 }
 
 impl<'a> Lexer<'a> {
@@ -83,6 +95,23 @@ impl<'a> Lexer<'a> {
             self.skip_past(b"*/");
         }
         Token::Directive(line)
+    }
+
+    /// Jumps from one comment or string to the next, which is several times faster than reading every token.
+    pub fn next_directive(&mut self) -> Option<(usize, &'a [u8])> {
+        loop {
+            self.at += memchr3(b'#', b'/', b'"', self.rest())?;
+            let before = self.at.checked_sub(1).map(|at| self.text[at]);
+            match (before, self.rest()) {
+                (Some(b'\''), [_, b'\'', ..]) => self.at += 2,
+                (Some(b'R'), [b'"', ..]) => self.skip_raw_string(),
+                _ => {
+                    if let (offset, Token::Directive(line)) = self.next()? {
+                        return Some((offset, line));
+                    }
+                }
+            }
+        }
     }
 }
 

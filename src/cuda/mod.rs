@@ -4,11 +4,13 @@
 //! marked as not `certain`, so that a rule can count it as perhaps there and perhaps not.
 
 mod lexer;
+mod outline;
 mod preprocessor;
 mod scan;
 
 use smol_str::SmolStr;
 
+pub use outline::outline;
 pub use scan::scan;
 
 /// Something in a source file, by name and byte offset.
@@ -23,6 +25,8 @@ pub struct Mention {
 pub enum SymbolKind {
     HostFunction,
     DeviceFunction,
+    /// A function that is both `__host__` and `__device__`.
+    SharedFunction,
     Kernel,
     DeviceVariable,
 }
@@ -31,38 +35,87 @@ pub enum SymbolKind {
 #[derive(Clone, Debug)]
 pub struct Symbol {
     pub at: Mention,
+    /// The innermost class or namespace that it belongs to.
+    pub scope: SmolStr,
     pub kind: SymbolKind,
     pub is_definition: bool,
     /// Static, inline, or defined inside its class: no other file links to it.
     pub is_local: bool,
     pub is_template: bool,
+    /// It stands inside its class.
     pub is_member: bool,
+    /// The names in its body.
+    pub uses: Vec<Use>,
+    /// The kernels that its body launches when it runs on the device.
+    pub device_launches: Vec<Mention>,
 }
 
-/// The first use of a name in code that is always compiled.
+impl Symbol {
+    /// Whether other files can link to this definition.
+    pub fn is_exported(&self) -> bool {
+        self.is_definition && !self.is_local
+    }
+
+    /// Whether both name the same function or variable. Overloads are not told apart.
+    pub fn is_same_as(&self, other: &Symbol) -> bool {
+        self.at.name == other.at.name && self.scope == other.scope
+    }
+}
+
+/// The first use of a name in a function's body.
 #[derive(Clone, Debug)]
 pub struct Use {
     pub at: Mention,
-    pub in_device_code: bool,
+    /// Arguments follow it.
+    pub is_call: bool,
+    /// It follows `.` or `->`.
+    pub is_of_object: bool,
+    /// It is surely compiled for the host.
+    pub on_host: bool,
+    /// It is surely compiled for the device.
+    pub on_device: bool,
 }
 
+/// A declaration or definition of a type at namespace scope.
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub at: Mention,
+    pub scope: SmolStr,
+    /// It is written with `class`, not with `struct`.
+    pub is_class: bool,
+    pub is_definition: bool,
+}
+
+/// What a file's directives say. It is cheap to find, and tells which files are worth a `Scan`.
 #[derive(Debug, Default)]
-pub struct Scan {
+pub struct Outline {
     pub includes: Vec<Mention>,
     /// An `#include` takes its name from a macro.
     pub has_computed_include: bool,
-    /// Every word of the file's macro definitions. A macro may define any of them.
-    pub macro_words: Vec<SmolStr>,
+    /// The first `#pragma omp`, or the first that is certain.
+    pub openmp: Option<Mention>,
+    /// The text holds `<<<`, if only in a comment.
+    pub may_launch: bool,
+    /// The text holds a word such as `__device__`, if only in a comment.
+    pub may_have_device_code: bool,
+}
+
+/// What a file's code says.
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// Every word of the file's macro definitions, sorted.
+    macro_words: Vec<SmolStr>,
     pub symbols: Vec<Symbol>,
-    pub uses: Vec<Use>,
-    /// Kernels launched from device code.
-    pub device_launches: Vec<Mention>,
     /// Names among the template arguments of a launched kernel.
     pub kernel_type_arguments: Vec<SmolStr>,
-    pub classes: Vec<Mention>,
-    pub structs: Vec<Mention>,
-    /// The first `#pragma omp`.
-    pub openmp: Option<Mention>,
+    pub types: Vec<Type>,
+}
+
+impl Scan {
+    /// Whether a macro mentions `name`, and so may define or replace it.
+    pub fn macro_mentions(&self, name: &str) -> bool {
+        self.macro_words.binary_search_by(|word| word.as_str().cmp(name)).is_ok()
+    }
 }
 
 const CUDA_EXTENSION: &str = "cu";
@@ -88,14 +141,23 @@ impl SourceKind {
     }
 }
 
+fn find_word<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_inside = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|&byte| lexer::is_word_byte(byte));
+    memchr::memmem::find_iter(text, word)
+        .filter(move |&at| !is_inside(at.checked_sub(1)) && !is_inside(Some(at + word.len())))
+}
+
+/// Whether `word` stands anywhere in `text`, if only in a comment.
+pub fn has_word(text: &[u8], word: &str) -> bool {
+    find_word(text, word).next().is_some()
+}
+
 /// Whether a preprocessor condition in `text` tests the macro `name`.
 pub fn tests_macro(text: &[u8], name: &str) -> bool {
-    memchr::memmem::find_iter(text, name).any(|at| {
+    find_word(text, name).any(|at| {
         let line = text[memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at].trim_ascii_start();
         let directive = line.strip_prefix(b"#").unwrap_or_default().trim_ascii_start();
-        let is_whole_word = !line.last().is_some_and(|&byte| lexer::is_word_byte(byte))
-            && !text.get(at + name.len()).is_some_and(|&byte| lexer::is_word_byte(byte));
-        is_whole_word && (directive.starts_with(b"if") || directive.starts_with(b"elif"))
+        directive.starts_with(b"if") || directive.starts_with(b"elif")
     })
 }
 

@@ -2,6 +2,11 @@
 
 use super::lexer::{Lexer, Token};
 
+const MAX_CONDITION_TOKENS: usize = 64;
+
+/// `__CUDA_ARCH__` is at least this with every toolkit since CUDA 11.
+const OLDEST_DEVICE: u32 = 350;
+
 /// `None` where it depends on macros that we do not know.
 type Truth = Option<bool>;
 
@@ -28,6 +33,10 @@ impl Liveness {
         Liveness { host: and(self.host, other.host), device: and(self.device, other.device) }
     }
 
+    pub fn is_certain(self) -> bool {
+        self == Liveness::ALWAYS
+    }
+
     pub fn is_dead(self) -> bool {
         self == Liveness::both(Some(false))
     }
@@ -39,11 +48,15 @@ struct Level<'a> {
     remaining: Liveness,
     /// The macro of an `#ifndef`, until the next directive shows whether it is an include guard.
     guard: Option<&'a [u8]>,
+    /// How many braces were open at the `#if`.
+    braces: isize,
 }
 
 #[derive(Default)]
 pub struct Conditionals<'a> {
     levels: Vec<Level<'a>>,
+    /// How many braces are open. A reader of the code between the directives keeps the count.
+    pub braces: isize,
 }
 
 impl<'a> Conditionals<'a> {
@@ -65,11 +78,16 @@ impl<'a> Conditionals<'a> {
                     _ => defined(first_word().unwrap_or_default()).not(),
                 };
                 let guard = first_word().filter(|_| directive == b"ifndef");
-                self.levels.push(Level { live: outer.and(test), remaining: outer.and(test.not()), guard });
+                let (live, remaining) = (outer.and(test), outer.and(test.not()));
+                self.levels.push(Level { live, remaining, guard, braces: self.braces });
             }
             b"elif" | b"else" => {
                 let test = if directive == b"else" { Liveness::ALWAYS } else { evaluate(rest) };
                 if let Some(level) = self.levels.last_mut() {
+                    // Branches that each open the same block cannot all be read, so the first stands for them.
+                    if level.braces != self.braces {
+                        level.remaining = Liveness::both(Some(false));
+                    }
                     (level.live, level.remaining) = (level.remaining.and(test), level.remaining.and(test.not()));
                 }
             }
@@ -89,15 +107,46 @@ fn defined(name: &[u8]) -> Liveness {
     }
 }
 
-/// Decides only the plainest conditions.
+/// Decides the conditions that hold or fail whatever the project's own macros are.
 fn evaluate(condition: &[u8]) -> Liveness {
-    let is_bracket = |token: &Token| matches!(token, Token::Punctuation(b'(' | b')'));
-    let tokens: Vec<(usize, Token)> = Lexer::new(condition).filter(|(_, token)| !is_bracket(token)).take(5).collect();
-    match tokens.as_slice() {
-        [(at, Token::Literal)] => Liveness::both(Some(condition[*at] != b'0')),
-        [(_, Token::Word(b"false"))] => Liveness::both(Some(false)),
-        [(_, Token::Word(b"defined")), (_, Token::Word(name))] => defined(name),
-        [(_, Token::Punctuation(b'!')), (_, Token::Word(b"defined")), (_, Token::Word(name))] => defined(name).not(),
+    let tokens: Vec<(usize, Token)> = Lexer::new(condition).take(MAX_CONDITION_TOKENS + 1).collect();
+    if tokens.len() > MAX_CONDITION_TOKENS { Liveness::both(None) } else { expression(condition, &tokens) }
+}
+
+fn expression(text: &[u8], tokens: &[(usize, Token)]) -> Liveness {
+    use Token::{Literal, Punctuation, Word};
+    if let Some([left, right]) = split_at_operator(tokens, b'|') {
+        return expression(text, left).not().and(expression(text, right).not()).not();
+    }
+    if let Some([left, right]) = split_at_operator(tokens, b'&') {
+        return expression(text, left).and(expression(text, right));
+    }
+    let number = |at: usize| {
+        let digits = text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        str::from_utf8(&text[at..at + digits]).ok()?.parse::<u32>().ok()
+    };
+    match tokens {
+        [(at, Literal)] => Liveness::both(number(*at).map(|number| number != 0)),
+        [(_, Word(b"false"))] => Liveness::both(Some(false)),
+        [(_, Word(b"defined")), (_, Word(name))]
+        | [(_, Word(b"defined")), (_, Punctuation(b'(')), (_, Word(name)), (_, Punctuation(b')'))] => defined(name),
+        [(_, Word(b"__CUDA_ARCH__")), (_, Punctuation(b'>')), (_, Punctuation(b'=')), (at, Literal)]
+            if number(*at).is_some_and(|oldest| (1..=OLDEST_DEVICE).contains(&oldest)) =>
+        {
+            defined(b"__CUDA_ARCH__")
+        }
+        [(_, Punctuation(b'!')), rest @ ..] => expression(text, rest).not(),
+        [(_, Punctuation(b'(')), inner @ .., (_, Punctuation(b')'))] => expression(text, inner),
         _ => Liveness::both(None),
     }
+}
+
+/// The two sides of the first `&&` or `||` outside parentheses.
+fn split_at_operator<'t, 'a>(tokens: &'t [(usize, Token<'a>)], operator: u8) -> Option<[&'t [(usize, Token<'a>)]; 2]> {
+    let mut depth = 0;
+    let at = tokens.windows(2).position(|pair| {
+        depth += i32::from(pair[0].1 == Token::Punctuation(b'(')) - i32::from(pair[0].1 == Token::Punctuation(b')'));
+        depth == 0 && pair.iter().all(|(_, token)| *token == Token::Punctuation(operator))
+    })?;
+    Some([&tokens[..at], &tokens[at + 2..]])
 }

@@ -1,17 +1,17 @@
 //! Finds declarations by their shape, and the names that function bodies use.
 
 use rustc_hash::FxHashSet;
-use smol_str::SmolStr;
 
-use super::lexer::{Lexer, Token, is_word_byte};
-use super::preprocessor::Conditionals;
-use super::{Mention, Scan, Symbol, SymbolKind, Use};
+use super::lexer::{Lexer, Token, is_word_byte, name_of, split_directive};
+use super::preprocessor::{Conditionals, Liveness};
+use super::{Mention, Scan, Symbol, SymbolKind, Type, Use};
 
 /// How far back from `<<<` a kernel's template arguments are looked for.
 const RECENT_TOKENS: usize = 64;
 
 pub fn scan(text: &[u8]) -> Scan {
     let mut scanner = Scanner {
+        text,
         lexer: Lexer::new(text),
         conditionals: Conditionals::default(),
         scopes: Vec::new(),
@@ -19,29 +19,41 @@ pub fn scan(text: &[u8]) -> Scan {
         scan: Scan::default(),
     };
     scanner.declarations();
-    scanner.scan.macro_words.sort_unstable();
-    scanner.scan.macro_words.dedup();
+    for names in [&mut scanner.scan.macro_words, &mut scanner.scan.kernel_type_arguments] {
+        names.sort_unstable();
+        names.dedup();
+    }
     scanner.scan
 }
 
 type Located<'a> = (usize, Token<'a>);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Scope {
-    Namespace,
-    UnnamedNamespace,
-    Class { is_template: bool },
+/// A namespace, a class or an `extern "C"` block, with what it inherits from those around it.
+#[derive(Clone, Copy, Default)]
+struct Scope<'a> {
+    name: &'a [u8],
+    is_class: bool,
+    is_template: bool,
+    is_unnamed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Name<'a> {
+    offset: usize,
+    word: &'a [u8],
+    /// What stands before its `::`.
+    qualifier: Option<&'a [u8]>,
 }
 
 /// What has been seen of the current declaration.
 #[derive(Default)]
 struct Head<'a> {
-    /// The last word outside brackets, and whether `::` stands before it.
-    last_word: Option<(usize, &'a [u8], bool)>,
+    /// The last word outside brackets.
+    last_word: Option<Name<'a>>,
     /// The word before the parameter list.
-    function: Option<(usize, &'a [u8], bool)>,
-    class: Option<(&'a [u8], Located<'a>)>,
-    words: usize,
+    function: Option<Name<'a>>,
+    /// `class`, `struct` or `union`, and the word after it.
+    class: Option<(&'a [u8], Name<'a>)>,
     is_namespace: bool,
     is_device: bool,
     is_host: bool,
@@ -50,68 +62,53 @@ struct Head<'a> {
     is_extern: bool,
     is_template: bool,
     is_initialised: bool,
+    /// A macro decides where it runs.
+    is_doubtful: bool,
     /// A typedef, a friend, an enum or an explicit instantiation.
     declares_nothing: bool,
 }
 
 struct Scanner<'a> {
+    text: &'a [u8],
     lexer: Lexer<'a>,
     conditionals: Conditionals<'a>,
-    scopes: Vec<Scope>,
-    used: FxHashSet<(&'a [u8], bool)>,
+    scopes: Vec<Scope<'a>>,
+    /// The uses so far in the current body: the word, and how and where it is used.
+    used: FxHashSet<(&'a [u8], [bool; 4])>,
     scan: Scan,
-}
-
-fn name_of(word: &[u8]) -> SmolStr {
-    SmolStr::new(String::from_utf8_lossy(word))
 }
 
 impl<'a> Scanner<'a> {
     fn mention(&self, offset: usize, word: &[u8]) -> Mention {
-        let live = self.conditionals.liveness();
-        Mention {
-            name: name_of(word),
-            offset: offset as u32,
-            certain: live.host == Some(true) && live.device == Some(true),
-        }
+        Mention { name: name_of(word), offset: offset as u32, certain: self.conditionals.liveness().is_certain() }
+    }
+
+    fn scope(&self) -> Scope<'a> {
+        self.scopes.last().copied().unwrap_or_default()
     }
 
     /// The next token that may be compiled.
     fn next(&mut self) -> Option<Located<'a>> {
         loop {
-            match self.lexer.next()? {
-                (offset, Token::Directive(line)) => self.directive(offset, line),
+            let (offset, token) = self.lexer.next()?;
+            match token {
+                Token::Directive(line) => self.directive(line),
                 _ if self.conditionals.liveness().is_dead() => {}
-                token => return Some(token),
+                _ => {
+                    let is = |byte| isize::from(token == Token::Punctuation(byte));
+                    self.conditionals.braces += is(b'{') - is(b'}');
+                    return Some((offset, token));
+                }
             }
         }
     }
 
-    fn directive(&mut self, offset: usize, whole: &'a [u8]) {
-        let line = whole.trim_ascii_start();
-        let (name, rest) = line.split_at(line.iter().take_while(|&&byte| is_word_byte(byte)).count());
+    fn directive(&mut self, line: &'a [u8]) {
+        let (name, rest) = split_directive(line);
         self.conditionals.follow(name, rest);
-        if self.conditionals.liveness().is_dead() {
-            return;
-        }
-        let rest = rest.trim_ascii_start();
-        match (name, rest) {
-            (b"include", [b'<' | b'"', path @ ..]) => {
-                let length = path.iter().take_while(|byte| !b">\"\n".contains(byte)).count();
-                let include = self.mention(offset + 1 + whole.len() - path.len(), &path[..length]);
-                self.scan.includes.push(include);
-            }
-            (b"include", _) => self.scan.has_computed_include = true,
-            (b"define", _) => {
-                let words = rest.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
-                self.scan.macro_words.extend(words.map(name_of));
-            }
-            (b"pragma", _)
-                if rest.starts_with(b"omp") && !self.scan.openmp.as_ref().is_some_and(|first| first.certain) =>
-            {
-                self.scan.openmp = Some(self.mention(offset, b"#pragma omp"));
-            }
-            _ => {}
+        if name == b"define" && !self.conditionals.liveness().is_dead() {
+            let words = rest.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
+            self.scan.macro_words.extend(words.map(name_of));
         }
     }
 
@@ -134,18 +131,16 @@ impl<'a> Scanner<'a> {
         let mut previous = Token::Literal;
         while let Some((offset, token)) = self.next() {
             match token {
-                Token::Word(word) => self.word(&mut head, (offset, word), previous),
-                Token::Punctuation(b'<') if !head.is_initialised && head.function.is_none() && !head.is_operator() => {
+                Token::Word(word) => self.word(&mut head, offset, word, previous),
+                Token::Punctuation(b'<') if !head.is_initialised && !head.has_parameters() && !head.is_operator() => {
                     head.is_template |= previous == Token::Word(b"template");
                     self.skip_balanced(b'<', b'>');
                 }
                 Token::Punctuation(b'(') => {
                     // Attributes and macros such as `__launch_bounds__(64)` come before the name.
                     let is_name =
-                        head.last_word.is_some_and(|(_, word, _)| !word.starts_with(b"__") && word != b"decltype");
-                    let replaces_macro =
-                        head.function.is_none_or(|(_, word, _)| !word.iter().any(u8::is_ascii_lowercase));
-                    if is_name && replaces_macro && !head.is_initialised {
+                        |name: Name| !name.word.starts_with(b"__") && !matches!(name.word, b"decltype" | b"alignas");
+                    if head.last_word.is_some_and(is_name) && !head.has_parameters() && !head.is_initialised {
                         head.function = head.last_word;
                     }
                     self.skip_balanced(b'(', b')');
@@ -165,116 +160,127 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn word(&mut self, head: &mut Head<'a>, (offset, word): (usize, &'a [u8]), previous: Token<'a>) {
+    fn word(&mut self, head: &mut Head<'a>, offset: usize, word: &'a [u8], previous: Token<'a>) {
+        let is_qualified = self.text[..offset].trim_ascii_end().ends_with(b"::");
+        let name = Name { offset, word, qualifier: head.last_word.filter(|_| is_qualified).map(|last| last.word) };
         if let Token::Word(keyword @ (b"class" | b"struct" | b"union")) = previous {
-            head.class = Some((keyword, (offset, Token::Word(word))));
+            head.class = Some((keyword, name));
         }
         head.declares_nothing |= previous == Token::Word(b"template") && !head.is_template;
         match word {
-            b"__device__" | b"__constant__" | b"__managed__" => head.is_device = true,
+            b"__device__" | b"__constant__" | b"__managed__" | b"__global__" => {
+                *if word == b"__global__" { &mut head.is_kernel } else { &mut head.is_device } = true;
+                head.is_doubtful |= self.conditionals.liveness().device.is_none();
+            }
             b"__host__" => head.is_host = true,
-            b"__global__" => head.is_kernel = true,
             b"static" | b"inline" | b"__inline__" | b"__forceinline__" | b"constexpr" => head.is_local = true,
             b"extern" => head.is_extern = true,
-            b"namespace" => head.is_namespace = true,
-            b"typedef" | b"using" | b"friend" | b"enum" | b"__shared__" | b"virtual" => head.declares_nothing = true,
+            // A macro without a semicolon may stand before it.
+            b"namespace" if previous != Token::Word(b"using") => *head = Head { is_namespace: true, ..Head::default() },
+            b"typedef" | b"using" | b"friend" | b"enum" | b"__shared__" => head.declares_nothing = true,
             _ if head.is_initialised || head.is_operator() => {}
-            _ => {
-                head.words += 1;
-                head.last_word = Some((offset, word, previous == Token::Punctuation(b':')));
-            }
+            _ => head.last_word = Some(name),
         }
     }
 
     fn open_brace(&mut self, head: Head<'a>) {
-        if head.is_namespace || (head.is_extern && head.words == 0) {
-            self.scopes.push(if head.is_namespace && head.words == 0 {
-                Scope::UnnamedNamespace
-            } else {
-                Scope::Namespace
-            });
-            return;
-        }
-        self.declare(&head, true);
-        match head.function {
-            None if head.class.is_some() && !head.declares_nothing => {
-                self.scopes.push(Scope::Class { is_template: head.is_template })
+        let outer = self.scope();
+        match (head.last_word, head.function, head.class) {
+            (Some(name), ..) if head.is_namespace => self.scopes.push(Scope { name: name.word, ..outer }),
+            (None, ..) if head.is_namespace => self.scopes.push(Scope { is_unnamed: true, ..outer }),
+            (None, ..) if head.is_extern => self.scopes.push(outer),
+            (_, Some(_), _) => self.declare(&head, true),
+            (_, None, Some((_, name))) if !head.declares_nothing => {
+                self.declare(&head, true);
+                let is_template = outer.is_template || head.is_template;
+                self.scopes.push(Scope { name: name.word, is_class: true, is_template, ..outer });
             }
-            None => self.skip_balanced(b'{', b'}'),
-            Some(_) => self.body(&head),
+            _ => {
+                self.declare(&head, true);
+                self.skip_balanced(b'{', b'}');
+            }
         }
-    }
-
-    fn in_template(&self, head: &Head) -> bool {
-        head.is_template || self.scopes.contains(&Scope::Class { is_template: true })
     }
 
     fn declare(&mut self, head: &Head<'a>, has_body: bool) {
-        let in_class = matches!(self.scopes.last(), Some(Scope::Class { .. }));
-        let (kind, name, is_definition) = match (head.function, head.class) {
+        let scope = self.scope();
+        let is_defined = has_body || head.is_initialised;
+        let (kind, name, is_definition) = match (head.function, head.class, head.last_word) {
             _ if head.declares_nothing && !(has_body && head.function.is_some()) => return,
-            (Some(name), _) if head.is_kernel => (SymbolKind::Kernel, name, has_body),
-            (Some(name), _) if head.is_device => (SymbolKind::DeviceFunction, name, has_body || head.is_initialised),
-            (Some(name), _) => (SymbolKind::HostFunction, name, has_body || head.is_initialised),
-            (None, _) if head.is_device => match head.last_word {
-                Some(name) => (SymbolKind::DeviceVariable, name, !head.is_extern || head.is_initialised),
-                None => return,
-            },
-            (None, Some((keyword, (offset, Token::Word(name)))))
-                if !in_class && (has_body || head.last_word.is_some_and(|last| last.0 == offset)) =>
+            (Some(name), ..) if head.is_kernel => (SymbolKind::Kernel, name, has_body),
+            (Some(name), ..) if head.is_device && head.is_host => (SymbolKind::SharedFunction, name, is_defined),
+            (Some(name), ..) if head.is_device => (SymbolKind::DeviceFunction, name, is_defined),
+            (Some(name), ..) => (SymbolKind::HostFunction, name, is_defined),
+            (None, _, Some(name)) if head.is_device => {
+                (SymbolKind::DeviceVariable, name, !head.is_extern || is_defined)
+            }
+            (None, Some((keyword, name)), Some(last))
+                if keyword != b"union" && !scope.is_class && (has_body || last.offset == name.offset) =>
             {
-                let mention = self.mention(offset, name);
-                if keyword == b"class" { &mut self.scan.classes } else { &mut self.scan.structs }.push(mention);
-                return;
+                let (at, is_class) = (self.mention(name.offset, name.word), keyword == b"class");
+                return self.scan.types.push(Type {
+                    at,
+                    scope: name_of(scope.name),
+                    is_class,
+                    is_definition: has_body,
+                });
             }
             _ => return,
         };
-        let (offset, word, is_qualified) = name;
-        self.scan.symbols.push(Symbol {
-            at: self.mention(offset, word),
+        let mut symbol = Symbol {
+            at: self.mention(name.offset, name.word),
+            scope: name_of(name.qualifier.unwrap_or(scope.name)),
             kind,
             is_definition,
-            is_local: head.is_local || (in_class && has_body) || self.scopes.contains(&Scope::UnnamedNamespace),
-            is_template: self.in_template(head),
-            is_member: in_class || is_qualified,
-        });
+            is_local: head.is_local || (scope.is_class && is_defined) || scope.is_unnamed,
+            is_template: head.is_template || scope.is_template,
+            is_member: scope.is_class,
+            uses: Vec::new(),
+            device_launches: Vec::new(),
+        };
+        if has_body && head.function.is_some() && (self.body(&mut symbol).is_none() || head.is_doubtful) {
+            (symbol.uses, symbol.device_launches) = Default::default();
+        }
+        self.scan.symbols.push(symbol);
     }
 
-    fn body(&mut self, head: &Head<'a>) {
-        let in_device_code = head.is_device || head.is_kernel;
-        // The compiler drops a template or an inline function that nothing uses, and with it all that it names.
-        let is_emitted = !self.in_template(head)
-            && (head.is_kernel || !head.is_local)
-            && !matches!(self.scopes.last(), Some(Scope::Class { .. }));
+    /// `None` if macros have hidden where the body ends.
+    fn body(&mut self, function: &mut Symbol) -> Option<()> {
         let mut recent: Vec<Located<'a>> = Vec::with_capacity(2 * RECENT_TOKENS);
-        let mut depth = 1;
-        while let Some(located) = self.next() {
+        let outside = self.conditionals.braces - 1;
+        self.used.clear();
+        loop {
+            let (offset, token) = self.next()?;
             let live = self.conditionals.liveness();
-            let is_sure = if in_device_code { live.device } else { live.host } == Some(true);
             let back = |steps: usize| recent.len().checked_sub(steps).map(|index| recent[index].1);
-            match located.1 {
-                Token::Punctuation(b'{') => depth += 1,
-                Token::Punctuation(b'}') if depth == 1 => return,
-                Token::Punctuation(b'}') => depth -= 1,
-                Token::Punctuation(b'<') if back(1) == Some(located.1) && back(2) == Some(located.1) => {
+            match token {
+                Token::Punctuation(b'}') if self.conditionals.braces == outside => return Some(()),
+                Token::Word(b"__global__") => return None,
+                Token::Punctuation(b'<') if back(1) == Some(token) && back(2) == Some(token) => {
                     let launch = self.launched_kernel(&recent[..recent.len() - 2]);
-                    if let Some(kernel) = launch.filter(|_| in_device_code && live.device != Some(false)) {
-                        // A template that serves both sides may only ever be made for the host.
-                        let certain = is_sure && !(head.is_host && self.in_template(head));
-                        self.scan.device_launches.push(Mention { certain, ..kernel });
-                    }
+                    let on_device = function.kind != SymbolKind::HostFunction && live.device != Some(false);
+                    let launch = launch.filter(|_| on_device);
+                    function.device_launches.extend(launch.map(|it| Mention { certain: live.device.is_some(), ..it }));
                 }
-                Token::Word(word) if is_emitted && is_sure && self.used.insert((word, in_device_code)) => {
-                    let at = Mention { name: name_of(word), offset: located.0 as u32, certain: true };
-                    self.scan.uses.push(Use { at, in_device_code });
-                }
+                Token::Word(word) => function.uses.extend(self.first_use(offset, word, live)),
                 _ => {}
             }
             if recent.len() == 2 * RECENT_TOKENS {
                 recent.drain(..RECENT_TOKENS);
             }
-            recent.push(located);
+            recent.push((offset, token));
         }
+    }
+
+    fn first_use(&mut self, offset: usize, word: &'a [u8], live: Liveness) -> Option<Use> {
+        let (before, after) =
+            (self.text[..offset].trim_ascii_end(), self.text[offset + word.len()..].trim_ascii_start());
+        let is_call = matches!(after, [b'(', ..] | [b'<', b'<', b'<', ..] | [b'<', b'<', b' ', b'<', ..])
+            || matches!(after, [b'<', next, ..] if !b"<= ".contains(next));
+        let is_of_object = before.ends_with(b".") || before.ends_with(b"->");
+        let (on_host, on_device) = (live.host == Some(true), live.device == Some(true));
+        let is_new = (on_host || on_device) && self.used.insert((word, [is_call, is_of_object, on_host, on_device]));
+        is_new.then(|| Use { at: self.mention(offset, word), is_call, is_of_object, on_host, on_device })
     }
 
     /// The kernel named at the end of `before`, which `<<<` follows.
@@ -295,6 +301,11 @@ impl<'a> Scanner<'a> {
 
 impl Head<'_> {
     fn is_operator(&self) -> bool {
-        self.function.is_none() && self.last_word.is_some_and(|(_, word, _)| word == b"operator")
+        self.function.is_none() && self.last_word.is_some_and(|name| name.word == b"operator")
+    }
+
+    /// A name in capitals may be a macro, with the real declaration still to come.
+    fn has_parameters(&self) -> bool {
+        self.function.is_some_and(|name| name.word.iter().any(u8::is_ascii_lowercase))
     }
 }

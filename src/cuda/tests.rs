@@ -1,7 +1,8 @@
 use super::*;
 
 fn launches(text: &str) -> Vec<(String, bool)> {
-    scan(text.as_bytes()).device_launches.iter().map(|launch| (launch.name.to_string(), launch.certain)).collect()
+    let launches = scan(text.as_bytes()).symbols.into_iter().flat_map(|symbol| symbol.device_launches);
+    launches.map(|launch| (launch.name.to_string(), launch.certain)).collect()
 }
 
 #[test]
@@ -14,6 +15,12 @@ fn finds_launches_from_device_code() {
         child
     );
     assert_eq!(launches("#ifndef K_H\n#define K_H\n__device__ void f() { child<<<1, 1>>>(); }\n#endif"), child);
+    assert_eq!(
+        launches(
+            "__device__ void f() {\n#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ >= 350)\nchild<<<1, 1>>>();\n#endif\n}"
+        ),
+        child
+    );
     assert_eq!(
         launches("__device__ void f() {\n#ifdef CDP\nchild<<<1, 1>>>();\n#endif\n}"),
         [("child".to_owned(), false)]
@@ -30,6 +37,9 @@ fn passes_over_what_is_no_launch_from_device_code() {
         "__global__ void k() {\n#if 0\nchild<<<1, 1>>>(); don't\n#endif\n}",
         "__host__ __device__ void f() {\n#ifndef __CUDA_ARCH__\nchild<<<1, 1>>>();\n#endif\n}",
         "__device__ void f() { operator<<<int>(a, b); }",
+        "__global__ void k() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} } void host() { k<<<1, 1>>>(); }",
+        "__global__ void k() { LOOP { END_LOOP } void host() { k<<<1, 1>>>(); }",
+        "#ifdef CDP\n__global__\n#endif\nvoid run() { child<<<1, 1>>>(); }",
     ] {
         assert_eq!(launches(text), [], "{text}");
     }
@@ -57,4 +67,22 @@ fn tells_declarations_from_definitions() {
 fn a_tested_macro_is_a_whole_word_in_a_condition() {
     assert!(tests_macro(b"  #  if defined(NVCC)\n", "NVCC"));
     assert!(!tests_macro(b"#ifdef __NVCC__\n// NVCC\n", "NVCC"));
+}
+
+#[test]
+fn a_symbol_belongs_to_its_innermost_scope() {
+    let text = "namespace a { namespace b { void f(); } struct S { void g(); }; extern \"C\" { void h(); } }
+                void a::b::f() {} template <class T> void Box<T>::open() {} void top();";
+    let found: Vec<String> =
+        scan(text.as_bytes()).symbols.iter().map(|it| format!("{}:{}", it.scope, it.at.name)).collect();
+    assert_eq!(found, ["b:f", "S:g", "a:h", "b:f", "Box:open", ":top"]);
+}
+
+#[test]
+fn the_outline_has_the_live_includes() {
+    let text = "#include <a.h>\n/*\n#include <b.h>\n*/ char c = '\"'; auto s = R\"(\n#include <c.h>\n)\"; // \\\n#include <d.h>
+                #if 0 && X\n#include <e.h>\n#elif Y\n#  include \"f.h\"\n#endif";
+    let includes = outline(text.as_bytes()).includes;
+    let found: Vec<_> = includes.iter().map(|it| (&text[it.offset as usize..][..it.name.len()], it.certain)).collect();
+    assert_eq!(found, [("a.h", true), ("f.h", false)]);
 }

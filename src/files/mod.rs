@@ -2,10 +2,12 @@
 
 mod glob;
 pub mod paths;
+mod source;
 mod store;
 mod walk;
 mod write;
 
+pub use source::SourceFile;
 pub use store::{EntryKind, File, Files, MASK, MAX_FILE_SIZE, ReadError};
 pub use walk::{
     Tree, copy_tree, is_build_tree, is_cmake_file, is_makefile, is_nested_repository, repository_root, walk,

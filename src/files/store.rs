@@ -6,8 +6,7 @@ use std::{fmt, fs, io};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::paths;
-use crate::cuda::{self, Scan};
+use super::{SourceFile, paths};
 use crate::syntax::{self, Command, FileId, Script, Site, Span, SyntaxError};
 
 pub const MAX_FILE_SIZE: u64 = 8 << 20;
@@ -149,7 +148,7 @@ pub struct Files {
     versions: boxcar::Vec<File>,
     current: Memo<Result<FileId, ReadError>>,
     listings: Memo<Listing>,
-    scans: Memo<Option<Arc<Scan>>>,
+    sources: Memo<Option<Arc<SourceFile>>>,
 }
 
 impl Files {
@@ -172,9 +171,9 @@ impl Files {
         self.current.set(&file.path, Ok(file.id));
     }
 
-    /// The text of a C++ or CUDA source is not kept, since few are ever shown.
-    pub fn scan(&self, path: &str) -> Option<Arc<Scan>> {
-        self.scans.get_or(path, || read_bytes(path).ok().map(|bytes| Arc::new(cuda::scan(&bytes))))
+    /// A C++ or CUDA file, if it can be read.
+    pub fn source(&self, path: &str) -> Option<Arc<SourceFile>> {
+        self.sources.get_or(path, || SourceFile::read(path).map(Arc::new))
     }
 
     /// Runs a test on a file's bytes without keeping them.
@@ -231,6 +230,10 @@ impl Files {
 
     pub fn is_file(&self, path: &str) -> bool {
         self.kind(path) == Some(EntryKind::File)
+    }
+
+    pub fn names_in(&self, folder: &str) -> Vec<SmolStr> {
+        self.list(folder).iter().map(|(name, _)| name.clone()).collect()
     }
 
     /// What a submodule that is not checked out looks like.

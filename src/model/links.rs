@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::remember;
 use super::*;
@@ -14,8 +14,21 @@ pub struct Linked {
     pub cond: Cond,
     /// When its objects are in the binary itself, with no shared library between.
     pub inside: Cond,
+    /// When it is on the binary's link line, which a shared library's private links are not.
+    pub visible: Cond,
     /// The argument that first links it.
     pub through: Span,
+}
+
+impl Linked {
+    /// Adds another way to reach the target. False if that adds nothing.
+    fn widen(&mut self, logic: &Logic, other: &Linked) -> bool {
+        let before = (self.cond, self.inside, self.visible);
+        self.cond = logic.or(self.cond, other.cond);
+        self.inside = logic.or(self.inside, other.inside);
+        self.visible = logic.or(self.visible, other.visible);
+        before != (self.cond, self.inside, self.visible)
+    }
 }
 
 impl Target {
@@ -40,50 +53,61 @@ impl Model<'_> {
         self.directory_entries(target.step, Setting::Links).into_iter().chain(target.settings.get(Setting::Links))
     }
 
+    /// The binaries that no target links: each starts a process, or is loaded into one.
+    pub fn roots(&self) -> impl Iterator<Item = &Target> {
+        let links = self.targets.iter().flat_map(|target| self.links(target));
+        let linked: FxHashSet<&str> = links.map(|link| link.word.text.as_str()).collect();
+        let linked: FxHashSet<TargetId> =
+            linked.into_iter().flat_map(|name| self.targets_named(name)).copied().collect();
+        self.binaries().filter(move |binary| binary.kind == TargetKind::Executable || !linked.contains(&binary.id))
+    }
+
     /// The target itself, then every target of the project that it links, directly or not.
     pub fn parts(&self, top: &Target) -> Rc<[Linked]> {
-        remember(&self.memo.parts, top.id, || {
-            let logic = &self.logic;
-            let mut parts =
-                vec![Linked { target: top.id, cond: top.cond(), inside: top.cond(), through: Span::NOWHERE }];
-            let mut places = FxHashMap::from_iter([(top.id, 0)]);
-            let mut pending = vec![0];
-            // Conditions only widen, so this settles; the bound is for conditions too costly to compare.
-            let mut visits_left = 16 * self.targets.len();
-            while let Some(index) = pending.pop().filter(|_| visits_left > 0) {
-                visits_left -= 1;
-                let from = parts[index];
-                for link in self.links(self.target(from.target)).filter(|link| index > 0 || link.is_own) {
-                    for library in self.targets_named(&link.word.text).iter().map(|&id| self.target(id)) {
-                        let edge = logic.and(link.word.cond, library.cond());
-                        let (cond, inside) =
-                            (logic.and(from.cond, edge), logic.all([from.inside, edge, !library.is_linked_binary()]));
-                        if cond.is_false() {
-                            continue;
-                        }
-                        let place = *places.entry(library.id).or_insert_with(|| {
-                            parts.push(Linked {
-                                target: library.id,
-                                cond: Cond::FALSE,
-                                inside: Cond::FALSE,
-                                through: link.argument,
-                            });
-                            parts.len() - 1
-                        });
-                        let before = parts[place];
-                        parts[place] = Linked {
-                            cond: logic.or(before.cond, cond),
-                            inside: logic.or(before.inside, inside),
-                            ..before
-                        };
-                        if (parts[place].cond, parts[place].inside) != (before.cond, before.inside) {
-                            pending.push(place);
-                        }
+        remember(&self.memo.parts, top.id, || self.follow_links(top, |part| part.cond))
+    }
+
+    /// The parts whose objects are in the binary itself.
+    pub fn contents(&self, top: &Target) -> Rc<[Linked]> {
+        remember(&self.memo.contents, top.id, || self.follow_links(top, |part| part.inside))
+    }
+
+    fn follow_links(&self, top: &Target, is_wanted: fn(&Linked) -> Cond) -> Rc<[Linked]> {
+        let logic = &self.logic;
+        let cond = top.cond();
+        let mut parts = vec![Linked { target: top.id, cond, inside: cond, visible: cond, through: Span::NOWHERE }];
+        let mut places = FxHashMap::from_iter([(top.id, 0)]);
+        let mut pending = vec![0];
+        // Conditions only widen, so this settles; the bound is for conditions too costly to compare.
+        let mut visits_left = 16 * self.targets.len();
+        while let Some(index) = pending.pop().filter(|_| visits_left > 0) {
+            visits_left -= 1;
+            let (from, linker) = (parts[index], self.target(parts[index].target));
+            for link in self.links(linker).filter(|link| index > 0 || link.is_own) {
+                let is_hidden = if index == 0 || link.is_passed_on { Cond::FALSE } else { linker.is_linked_binary() };
+                for library in self.targets_named(&link.word.text).iter().map(|&id| self.target(id)) {
+                    let edge = logic.and(link.word.cond, library.cond());
+                    let part = Linked {
+                        target: library.id,
+                        cond: logic.and(from.cond, edge),
+                        inside: logic.all([from.inside, edge, !library.is_linked_binary()]),
+                        visible: logic.all([from.visible, edge, !is_hidden]),
+                        through: link.argument,
+                    };
+                    if is_wanted(&part).is_false() {
+                        continue;
+                    }
+                    let place = *places.entry(library.id).or_insert(parts.len());
+                    if place == parts.len() {
+                        parts.push(part);
+                        pending.push(place);
+                    } else if parts[place].widen(logic, &part) {
+                        pending.push(place);
                     }
                 }
             }
-            parts.into()
-        })
+        }
+        parts.into()
     }
 
     /// The parts that have CUDA sources.

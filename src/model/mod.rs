@@ -2,8 +2,11 @@
 //!
 //! Plain data, which `eval` and `make` fill, and queries on it.
 
+mod calls;
+mod device_code;
 mod events;
 mod flags;
+mod includes;
 mod links;
 mod logic;
 mod machine;
@@ -18,8 +21,11 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+pub use calls::Call;
+pub use device_code::DeviceReference;
 pub use events::*;
 pub use flags::{ArchChoice, Channel, Flag};
+pub use includes::IncludeGraph;
 pub use links::Linked;
 pub use logic::{Atom, AtomKind, Cond, Fate, Logic};
 pub use machine::{BUILD_TYPES, Language, Machine};

@@ -1,6 +1,6 @@
 //! A target's settings as CMake computes them, from variables, properties and the link graph.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +16,10 @@ pub(super) struct Memo {
     pub(super) parts: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
     pub(super) units: RefCell<FxHashMap<(TargetId, usize), Rc<Unit>>>,
     pub(super) include_paths: RefCell<FxHashMap<TargetId, Rc<[String]>>>,
+    pub(super) contents: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
+    pub(super) cuda_graph: OnceCell<IncludeGraph>,
+    pub(super) launching_sources: OnceCell<FxHashSet<String>>,
+    pub(super) device_references: OnceCell<Vec<DeviceReference>>,
 }
 
 pub(super) fn remember<K: std::hash::Hash + Eq, V: Clone>(

@@ -1,5 +1,6 @@
 //! A source file together with the project's headers that it includes.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::settings::remember;
 use super::*;
 use crate::catalog::TOOLKITS;
-use crate::cuda::{Mention, Scan, SourceKind, Symbol};
-use crate::files::paths;
+use crate::cuda::{Mention, SourceKind, Symbol, Type};
+use crate::files::{SourceFile, paths};
 
 /// Something found in a source file.
 #[derive(Clone, Copy)]
@@ -20,16 +21,16 @@ pub struct Located<'a> {
     pub certain: bool,
 }
 
-struct Part {
-    path: String,
-    scan: Arc<Scan>,
-    certain: bool,
+pub(super) struct Part {
+    pub(super) file: Arc<SourceFile>,
+    pub(super) certain: bool,
 }
 
 /// A translation unit, as far as it is in the project.
 #[derive(Default)]
 pub struct Unit {
-    parts: Vec<Part>,
+    /// The source comes first.
+    pub(super) parts: Vec<Part>,
     /// The includes that are not the project's, as (part, include).
     outside: Vec<(usize, usize)>,
     /// The source itself, or the name of an include, could not be read.
@@ -37,35 +38,31 @@ pub struct Unit {
 }
 
 impl Part {
-    fn locate<'a>(&'a self, at: &'a Mention) -> Located<'a> {
-        Located { path: &self.path, at, certain: self.certain && at.certain }
+    pub(super) fn locate<'a>(&'a self, at: &'a Mention) -> Located<'a> {
+        Located { path: &self.file.path, at, certain: self.certain && at.certain }
     }
 }
 
 impl Unit {
-    /// One kind of mention, from the source and all its headers.
-    pub fn mentions<'a, I: IntoIterator<Item = &'a Mention>>(
-        &'a self,
-        kind: impl Fn(&'a Scan) -> I,
-    ) -> impl Iterator<Item = Located<'a>> {
-        self.parts.iter().flat_map(move |part| kind(&part.scan).into_iter().map(|at| part.locate(at)))
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.parts.iter().map(|part| &*part.file)
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = (Located<'_>, &Symbol)> {
-        self.parts.iter().flat_map(|part| part.scan.symbols.iter().map(|symbol| (part.locate(&symbol.at), symbol)))
+        self.parts.iter().flat_map(|part| part.file.scan().symbols.iter().map(|it| (part.locate(&it.at), it)))
     }
 
-    pub fn scans(&self) -> impl Iterator<Item = &Scan> {
-        self.parts.iter().map(|part| &*part.scan)
+    pub fn types(&self) -> impl Iterator<Item = (Located<'_>, &Type)> {
+        self.parts.iter().flat_map(|part| part.file.scan().types.iter().map(|it| (part.locate(&it.at), it)))
     }
 
-    /// A launch from device code that is surely compiled.
-    pub fn device_launch(&self) -> Option<Located<'_>> {
-        self.mentions(|scan| &scan.device_launches).find(|launch| launch.certain)
+    pub fn openmp_pragmas(&self) -> impl Iterator<Item = Located<'_>> {
+        self.parts.iter().filter_map(|part| Some(part.locate(part.file.outline.openmp.as_ref()?)))
     }
 
     pub fn outside_includes(&self) -> impl Iterator<Item = Located<'_>> {
-        self.outside.iter().map(|&(part, include)| self.parts[part].locate(&self.parts[part].scan.includes[include]))
+        let parts = self.outside.iter().map(|&(part, include)| (&self.parts[part], include));
+        parts.map(|(part, include)| part.locate(&part.file.outline.includes[include]))
     }
 
     /// Whether all that it includes from outside is the system's, so that it cannot need the toolkit's headers.
@@ -80,7 +77,7 @@ impl Unit {
 
     /// Whether a macro of the unit mentions `name`, and so may define or replace it.
     pub fn macro_mentions(&self, name: &str) -> bool {
-        self.scans().any(|scan| scan.macro_words.binary_search_by(|word| word.as_str().cmp(name)).is_ok())
+        self.files().any(|file| file.scan().macro_mentions(name))
     }
 }
 
@@ -108,11 +105,16 @@ impl Model<'_> {
     fn include_path(&self, target: &Target) -> Rc<[String]> {
         remember(&self.memo.include_paths, target.id, || {
             let entries = self.entries(target, Setting::Includes);
-            let known = entries.iter().filter_map(|entry| Some((entry.word.known()?, entry.step.directory)));
-            let mut seen = FxHashSet::default();
-            let folders = known.map(|(folder, directory)| paths::join(&self.directory(directory).path, folder));
-            folders.filter(|folder| paths::is_within(folder, &self.boundary) && seen.insert(folder.clone())).collect()
+            self.own_folders(entries.iter()).into()
         })
+    }
+
+    /// The folders of the project that include directories name, each once.
+    pub(super) fn own_folders<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> Vec<String> {
+        let known = entries.filter_map(|entry| Some((entry.word.known()?, entry.step.directory)));
+        let mut seen = FxHashSet::default();
+        let folders = known.map(|(folder, directory)| paths::join(&self.directory(directory).path, folder));
+        folders.filter(|folder| paths::is_within(folder, &self.boundary) && seen.insert(folder.clone())).collect()
     }
 
     /// The target's sources that pass `test`, each with what it includes.
@@ -134,30 +136,37 @@ impl Model<'_> {
         self.units(target, |source| !source.as_cuda.is_false())
     }
 
+    /// A C++ or CUDA file that is in the project.
+    pub fn source_file(&self, path: &str) -> Option<Arc<SourceFile>> {
+        paths::is_within(path, &self.boundary).then(|| self.files.source(path)).flatten()
+    }
+
     /// The file at `path` as it would be compiled in `target`.
     pub fn unit(&self, target: &Target, path: Option<&str>) -> Unit {
-        let scan = |path: &str| paths::is_within(path, &self.boundary).then(|| self.files.scan(path)).flatten();
-        let Some((path, first)) = path.and_then(|path| Some((path, scan(path)?))) else {
+        let Some(file) = path.and_then(|path| self.source_file(path)) else {
             return Unit { has_gaps: true, ..Unit::default() };
         };
-        let mut unit =
-            Unit { parts: vec![Part { path: path.to_owned(), scan: first, certain: true }], ..Unit::default() };
-        let mut seen = FxHashSet::from_iter([path.to_owned()]);
-        let mut next = 0;
-        while let Some(part) = unit.parts.get(next) {
-            let (current, folder, certain) = (part.scan.clone(), paths::parent(&part.path).to_owned(), part.certain);
-            unit.has_gaps |= current.has_computed_include;
-            for (index, include) in current.includes.iter().enumerate() {
-                match self.find_header(target, &folder, &include.name) {
-                    None => unit.outside.push((next, index)),
-                    Some(path) if seen.insert(path.clone()) => match scan(&path) {
-                        Some(scan) => unit.parts.push(Part { path, scan, certain: certain && include.certain }),
-                        None => unit.has_gaps = true,
-                    },
-                    Some(_) => {}
+        let mut unit = Unit::default();
+        let mut seen = FxHashSet::default();
+        // What is surely included is taken first, since a header may also be included under a condition.
+        let mut pending = VecDeque::from([Part { file, certain: true }]);
+        while let Some(part) = pending.pop_front() {
+            if !seen.insert(Arc::as_ptr(&part.file)) {
+                continue;
+            }
+            unit.has_gaps |= part.file.outline.has_computed_include;
+            for (index, include) in part.file.outline.includes.iter().enumerate() {
+                let header = self.find_header(target, paths::parent(&part.file.path), &include.name);
+                match header.map(|path| self.source_file(&path)) {
+                    None => unit.outside.push((unit.parts.len(), index)),
+                    Some(None) => unit.has_gaps = true,
+                    Some(Some(file)) if part.certain && include.certain => {
+                        pending.push_front(Part { file, certain: true })
+                    }
+                    Some(Some(file)) => pending.push_back(Part { file, certain: false }),
                 }
             }
-            next += 1;
+            unit.parts.push(part);
         }
         unit
     }

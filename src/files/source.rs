@@ -1,0 +1,24 @@
+//! A C++ or CUDA file, read only as deeply as the rules ask.
+
+use std::sync::OnceLock;
+
+use super::store::read_bytes;
+use crate::cuda::{self, Outline, Scan};
+
+/// The text is not kept: most files need no more than their outline, and few are ever shown.
+pub struct SourceFile {
+    pub path: String,
+    pub outline: Outline,
+    scan: OnceLock<Scan>,
+}
+
+impl SourceFile {
+    pub(super) fn read(path: &str) -> Option<SourceFile> {
+        let outline = cuda::outline(&read_bytes(path).ok()?);
+        Some(SourceFile { path: path.to_owned(), outline, scan: OnceLock::new() })
+    }
+
+    pub fn scan(&self) -> &Scan {
+        self.scan.get_or_init(|| cuda::scan(&read_bytes(&self.path).unwrap_or_default()))
+    }
+}

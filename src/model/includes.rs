@@ -1,0 +1,96 @@
+//! Which sources may include which files.
+//!
+//! A header counts if any include directory of the project has it. That reads each file once, however many targets
+//! there are, and leaves the few sources for which a `Unit` is worth making.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::{Model, Setting, Source};
+use crate::files::{SourceFile, paths};
+
+#[derive(Default)]
+pub struct IncludeGraph {
+    files: Vec<Arc<SourceFile>>,
+    /// For each file, the places of those that include it.
+    includers: Vec<Vec<usize>>,
+    places: FxHashMap<String, Option<usize>>,
+}
+
+impl IncludeGraph {
+    fn add(&mut self, model: &Model, path: String) -> Option<usize> {
+        *self.places.entry(path).or_insert_with_key(|path| {
+            self.files.push(model.source_file(path)?);
+            self.includers.push(Vec::new());
+            Some(self.files.len() - 1)
+        })
+    }
+
+    pub fn is_included(&self, path: &str) -> bool {
+        self.places.get(path).copied().flatten().is_some_and(|place| !self.includers[place].is_empty())
+    }
+
+    /// The paths of the files that pass `test`, and of all that may include one of them.
+    pub fn reaching(&self, test: impl Fn(&SourceFile) -> bool) -> FxHashSet<String> {
+        let mut pending: Vec<usize> = (0..self.files.len()).filter(|&place| test(&self.files[place])).collect();
+        let mut reached: FxHashSet<usize> = pending.iter().copied().collect();
+        while let Some(place) = pending.pop() {
+            pending.extend(self.includers[place].iter().filter(|&&includer| reached.insert(includer)));
+        }
+        reached.into_iter().map(|place| self.files[place].path.clone()).collect()
+    }
+}
+
+impl Source {
+    pub fn is_among(&self, paths: &FxHashSet<String>) -> bool {
+        self.path.as_ref().is_some_and(|path| paths.contains(path))
+    }
+}
+
+impl Model<'_> {
+    pub fn include_graph<'a>(&self, sources: impl IntoIterator<Item = &'a Source>) -> IncludeGraph {
+        let mut graph = IncludeGraph::default();
+        for path in sources.into_iter().filter_map(|source| source.path.clone()) {
+            graph.add(self, path);
+        }
+        if graph.files.is_empty() {
+            return graph;
+        }
+
+        let of_directories = self.directories.iter().map(|directory| &directory.settings);
+        let settings = of_directories.chain(self.targets.iter().map(|target| &target.settings));
+        let folders = self.own_folders(settings.flat_map(|settings| settings.get(Setting::Includes)));
+        let mut folders_with: FxHashMap<SmolStr, Vec<&str>> = FxHashMap::default();
+        for folder in &folders {
+            for name in self.files.names_in(folder).into_iter().chain([".".into(), "..".into()]) {
+                folders_with.entry(name).or_default().push(folder);
+            }
+        }
+
+        let look_in = |folder: &str, name: &str| Some(paths::join(folder, name)).filter(|it| self.files.is_file(it));
+        let mut on_include_path: FxHashMap<SmolStr, Vec<usize>> = FxHashMap::default();
+        let mut next = 0;
+        while let Some(file) = graph.files.get(next).cloned() {
+            for name in file.outline.includes.iter().map(|include| &include.name).filter(|name| name.contains('.')) {
+                let beside = look_in(paths::parent(&file.path), name).and_then(|path| graph.add(self, path));
+                let headers = match &beside {
+                    Some(header) => std::slice::from_ref(header),
+                    None => on_include_path.entry(name.clone()).or_insert_with(|| {
+                        let folders = name.split('/').next().and_then(|first| folders_with.get(first));
+                        folders.into_iter().flatten().filter_map(|it| graph.add(self, look_in(it, name)?)).collect()
+                    }),
+                };
+                headers.iter().for_each(|&header| graph.includers[header].push(next));
+            }
+            next += 1;
+        }
+        graph
+    }
+
+    /// The graph of all that nvcc compiles.
+    pub fn cuda_graph(&self) -> &IncludeGraph {
+        self.memo.cuda_graph.get_or_init(|| self.include_graph(self.targets.iter().flat_map(|it| it.cuda_sources())))
+    }
+}
