@@ -41,8 +41,18 @@ werror_values: >-
 # Options that GCC refuses, by their short name.
 host_rejects: >-
   arch code gencode rdc ccbin Xcompiler Xptxas Xnvlink Xcudafe Xfatbin maxrregcount default-stream ftz fmad prec-div
-  prec-sqrt diag-suppress G expt-relaxed-constexpr extended-lambda expt-extended-lambda use_fast_math
+  prec-sqrt diag-suppress G expt-relaxed-constexpr extended-lambda expt-extended-lambda use_fast_math lineinfo
+  dc dlto restrict res-usage src-in-ptx keep cudart allow-unsupported-compiler forward-unknown-to-host-compiler
+  extra-device-vectorization
 
 # Host flags that change nothing but diagnostics, or that CUDA sources need as well, by their start.
 # nvcc hands them on when CMake calls it.
 harmless_host_flags: -Wall -Wextra -Wno- -Wunused -Wshadow -Wsign-compare -fPIC -fdiagnostics-
+
+# How the options of GCC and Clang start. One that is not also nvcc's stops it, unless it is told to forward them.
+host_options: >-
+  -W -f -march -mtune -mcpu -mavx -msse -mssse -mfma -mfpu -mno- -mpopcnt -maes -pthread -pedantic -pipe -ggdb -g0 -g1
+  -g2 -g3 -gdwarf -rdynamic -stdlib -ansi --coverage
+
+# Libraries that every Linux system has.
+system_libraries: m dl rt pthread stdc++

@@ -34,6 +34,9 @@ removed_libraries:
   nvgraph: {since: "11.0", advice: use cuGraph}
   cublas_device: {since: "10.0", advice: call cuBLAS from host code}
 
+# Where installers put a toolkit. Its version may follow.
+installations: [/usr/local/cuda, /opt/cuda, /Developer/NVIDIA/CUDA, NVIDIA GPU Computing Toolkit/CUDA/v]
+
 # The toolkit's headers by the start of their include path, with the library that their functions are in.
 headers:
   cudart_static: >-

@@ -121,6 +121,7 @@ pub struct Toolkits {
     pub architectures: Vec<ArchitectureChange>,
     pub suffixes: BTreeMap<char, Suffix>,
     pub removed_libraries: BTreeMap<String, RemovedLibrary>,
+    pub installations: Vec<String>,
     pub headers: BTreeMap<String, Names>,
     pub cccl_headers: Names,
     pub system_headers: Names,
@@ -166,6 +167,21 @@ pub struct Nvcc {
     pub werror_values: Names,
     pub host_rejects: Names,
     pub harmless_host_flags: Names,
+    host_options: Names,
+    pub system_libraries: Names,
+}
+
+impl Nvcc {
+    /// Whether a word that is no option of nvcc's is surely one of GCC's or Clang's.
+    pub fn is_host_option(&self, word: &str) -> bool {
+        self.host_options.starts(word)
+    }
+
+    /// Whether GCC refuses nvcc's option `name` when it is spelt as in `word`.
+    pub fn rejected_by_host(&self, name: &str, word: &str) -> bool {
+        // It takes these for its own -d, -e, -l and -u with a value.
+        self.host_rejects.contains(name) && !["-d", "-e", "-l", "-u"].iter().any(|start| word.starts_with(start))
+    }
 }
 
 #[derive(Deserialize)]
@@ -175,6 +191,7 @@ pub struct CMake {
     pub inert_commands: Names,
     pub cuda_properties: Names,
     pub cuda_variables: Names,
+    pub cuda_lookalikes: Names,
     pub features: BTreeMap<String, Version>,
 }
 

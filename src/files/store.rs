@@ -205,6 +205,17 @@ impl Files {
         self.command(site).arguments.get(position).map_or("", |argument| self.text(argument.content))
     }
 
+    /// Whether an `if()` around the command, or an earlier clause of it, has `text` in its condition.
+    pub fn is_guarded_by(&self, site: Site, text: &str) -> bool {
+        let script = self.script_of(site);
+        script.enclosing(site.index).any(|clause| {
+            let clauses =
+                std::iter::successors(Some(script.statement_start(clause)), |&at| script.command(at).body_end);
+            let mut tests = clauses.take_while(|&at| at <= clause).map(|at| script.command(at));
+            tests.any(|test| test.name.ends_with("if") && self.text(test.span).contains(text))
+        })
+    }
+
     pub(super) fn list(&self, folder: &str) -> Listing {
         self.listings.get_or(folder, || {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {

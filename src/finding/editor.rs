@@ -82,6 +82,22 @@ impl<'f> Editor<'f> {
         self.insert(site, Place::After, code.into());
     }
 
+    /// Moves a command or a block, with the comments that introduce it, above an earlier one at the same level.
+    pub fn move_before(&mut self, site: Site, anchor: Site) {
+        let (file, script) = (self.files.get(site.file), self.files.script_of(site));
+        let (text, style) = (&file.text, Style::of(file));
+        let start = |site| self.insertion(site, Place::Before, "", &style).span.start as usize;
+        let (from, to) = (start(site), start(anchor));
+        let mut end = next_line(text, script.command(script.statement_end(site.index)).span.end as usize);
+        let is_blank = |line: &str| line.ends_with('\n') && line.trim().is_empty();
+        if is_blank(&text[line_start(text, from - 1)..from]) && is_blank(&text[end..next_line(text, end)]) {
+            end = next_line(text, end);
+        }
+        let ending = if text[..end].ends_with('\n') { "" } else { style.line_ending };
+        self.replace(Span::new(site.file, to..to), [&text[from..end], ending].concat());
+        self.replace(Span::new(site.file, from..end), "");
+    }
+
     fn insert(&mut self, site: Site, place: Place, code: String) {
         let codes = self.inserted.entry((site, place)).or_default();
         if !codes.contains(&code) {

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
 
-use super::{Cond, Logic, Word};
+use super::{Cond, Logic, Unknown, Word};
 use crate::nvcc::{Request, parse_option};
 use crate::syntax::Span;
 
@@ -180,5 +180,14 @@ impl ArchChoice {
 
     pub fn is_known(&self) -> bool {
         self.words.iter().all(Word::is_known)
+    }
+
+    pub fn is_nvcc_default(&self) -> bool {
+        self.flags.is_empty() && self.words[0].is_only(Unknown::Toolkit)
+    }
+
+    /// nvcc's default or the user's own list, and no choice of the project's.
+    pub fn is_left_to_others(&self) -> bool {
+        self.is_nvcc_default() || (self.flags.is_empty() && self.words[0].is_users())
     }
 }

@@ -64,6 +64,8 @@ pub struct Model<'f> {
     pub searches: Vec<Search>,
     /// Where the CUDA language is enabled.
     pub enablings: Vec<Step>,
+    /// Policy CMP0104 is NEW there, so nvcc's default architecture is cached and an empty list is an error.
+    pub caches_default_architecture: bool,
     pub minimums: Vec<(Step, Version)>,
     /// "The running CMake is older than this", for each version that is tested for.
     pub older_cmake: Vec<(Version, Cond)>,
@@ -113,6 +115,7 @@ impl<'f> Model<'f> {
             reads: Vec::new(),
             searches: Vec::new(),
             enablings: Vec::new(),
+            caches_default_architecture: false,
             minimums: Vec::new(),
             older_cmake: Vec::new(),
             probes: Vec::new(),
@@ -172,6 +175,13 @@ impl<'f> Model<'f> {
     /// A step, then the call, include or `add_subdirectory` that led to it, and so on up to the top file.
     pub fn stack(&self, step: Step) -> impl Iterator<Item = Step> + '_ {
         std::iter::successors(Some(step), |step| self.frame(step.frame).caller)
+    }
+
+    /// Whether `earlier` has always run, in the same directory or above, by the time `step` does.
+    pub fn precedes(&self, earlier: Step, step: Step) -> bool {
+        earlier.order < step.order
+            && self.is_within(step.directory, earlier.directory)
+            && self.entails(step.cond, earlier.cond)
     }
 
     /// Whether a variable set at `step` is lost when a function returns.

@@ -245,6 +245,22 @@ impl Model<'_> {
         items.into_iter().flatten().filter(|word| !is_false_constant(&word.text)).map(ArchChoice::of_item).collect()
     }
 
+    /// When the language compiles the target's sources, and the project has given it no `CUDA_ARCHITECTURES`.
+    pub fn lacks_architecture_items(&self, target: &Target) -> Cond {
+        let native = self.compiles_natively(target);
+        let items = target.property("CUDA_ARCHITECTURES").map(|it| it.words(&self.logic, Separators::List, native));
+        let chosen = items.into_iter().flatten().map(ArchChoice::of_item).filter(|item| !item.is_left_to_others());
+        let chosen = self.logic.any(chosen.map(|item| item.cond).chain([Cond::from(target.is_opaque)]));
+        self.lacking(native, chosen)
+    }
+
+    /// Whether one of the targets that `reads` a variable is made after any run of the command that writes it.
+    pub fn serves_later_target(&self, write: &Write, reads: fn(&Target) -> bool) -> bool {
+        let first = self.runs(write.step.site).first().unwrap_or(&write.step);
+        let later = &self.targets[self.targets.partition_point(|target| target.step.order < first.order)..];
+        later.iter().any(|target| target.has_cuda() && reads(target))
+    }
+
     /// All that asks for architectures, by flag or by property.
     pub fn architectures(&self, target: &Target) -> Rc<[ArchChoice]> {
         remember(&self.memo.architectures, target.id, || {

@@ -100,6 +100,16 @@ impl Word {
         self.is_known().then_some(&self.text)
     }
 
+    /// Whether all of it is unknown for this one reason.
+    pub fn is_only(&self, why: Unknown) -> bool {
+        self.value.pieces.iter().all(|piece| piece.unknown() == Some(why))
+    }
+
+    /// Whether it stands for what the user gives, with `-D` or in the environment.
+    pub fn is_users(&self) -> bool {
+        self.is_only(Unknown::User) || self.is_only(Unknown::Environment)
+    }
+
     /// Where the word is written, if it is written in one stretch.
     pub fn literal_span(&self) -> Option<Span> {
         let pieces = &self.value.pieces;

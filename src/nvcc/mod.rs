@@ -2,6 +2,8 @@
 
 mod architecture;
 mod options;
+mod spelling;
 
 pub use architecture::{Architecture, Code, CodeSet, Output, Request, gencode_for_names, oldest_architecture};
 pub use options::{ParsedOption, is_architecture_option, parse_command_line, parse_option, rejects_host_flag};
+pub use spelling::{respell_items, respell_option};

@@ -1,6 +1,26 @@
 //! One file per rule: a project in, findings out. No parsing, printing or I/O.
 
+mod arch_mismatch;
+mod arch_probe;
+mod arch_set_too_late;
+mod cmake_minimum_too_low;
+mod device_debug_in_release;
+mod hardcoded_toolkit_path;
+mod host_flag_reaches_nvcc;
+mod ignored_setting;
+mod invalid_arch;
+mod link_flag_in_compile_flags;
+mod malformed_flags;
+mod missing_arch;
+mod misspelt_setting;
+mod native_arch;
+mod no_ptx_fallback;
+mod nvcc_flag_reaches_host;
+mod removed_library;
+mod repair;
 mod syntax_error;
+mod undefined_legacy_variable;
+mod user_setting_overwritten;
 
 use crate::catalog::{RuleId, Severity};
 use crate::finding::Finding;
@@ -12,13 +32,29 @@ type Check = fn(&Project, &mut Vec<Finding>);
 /// Each check, after the rules that it reports.
 const CHECKS: &[(&[RuleId], Check)] = &[
     // FindCUDA
-
+    (&[RuleId::UndefinedLegacyVariable], undefined_legacy_variable::check),
     // Sources and device linking
 
     // Architectures
-
+    (&[RuleId::ArchProbe], arch_probe::check),
+    (&[RuleId::InvalidArch], invalid_arch::check),
+    (&[RuleId::ArchSetTooLate], arch_set_too_late::check),
+    (&[RuleId::ArchMismatch], arch_mismatch::check),
+    (&[RuleId::UserSettingOverwritten], user_setting_overwritten::check),
+    (&[RuleId::MissingArch], missing_arch::check),
+    (&[RuleId::NoPtxFallback], no_ptx_fallback::check),
+    (&[RuleId::NativeArch], native_arch::check),
     // Flags and the toolkit
-
+    (&[RuleId::IgnoredSetting], ignored_setting::check),
+    (&[RuleId::MisspeltSetting], misspelt_setting::check),
+    (&[RuleId::MalformedFlags], malformed_flags::check),
+    (&[RuleId::LinkFlagInCompileFlags], link_flag_in_compile_flags::check),
+    (&[RuleId::HostFlagReachesNvcc], host_flag_reaches_nvcc::check),
+    (&[RuleId::NvccFlagReachesHost], nvcc_flag_reaches_host::check),
+    (&[RuleId::DeviceDebugInRelease], device_debug_in_release::check),
+    (&[RuleId::RemovedLibrary], removed_library::check),
+    (&[RuleId::HardcodedToolkitPath], hardcoded_toolkit_path::check),
+    (&[RuleId::CmakeMinimumTooLow], cmake_minimum_too_low::check),
     // The language
     (&[RuleId::SyntaxError], syntax_error::check),
 ];

@@ -1,0 +1,95 @@
+//! The path of one CUDA installation is written out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::repair::find_toolkit;
+use crate::catalog::{RuleId, Severity, TOOLKITS};
+use crate::finding::{Editor, Finding, FixKind};
+use crate::model::{Entry, Model, Package, Setting, Word, WriteKind};
+use crate::project::Project;
+use crate::syntax::Span;
+
+const SETTINGS: [Setting; 4] = [Setting::Includes, Setting::LinkDirectories, Setting::Links, Setting::Options];
+
+pub fn check(project: &Project, findings: &mut Vec<Finding>) {
+    let model = project.model;
+    let mut places: BTreeMap<Span, (String, Vec<&Entry>)> = BTreeMap::new();
+    let mut note = |word: &Word, entry| {
+        if let Some(span) = written_path(model, word) {
+            places.entry(span).or_insert_with(|| (word.text.to_string(), Vec::new())).1.extend(entry);
+        }
+    };
+    let settings = model.targets.iter().map(|it| &it.settings).chain(model.directories.iter().map(|it| &it.settings));
+    for entry in settings.flat_map(|settings| SETTINGS.iter().flat_map(|&setting| settings.get(setting))) {
+        note(&entry.word, Some(entry));
+    }
+    for target in model.cuda_targets() {
+        let flags = model.nvcc_flags(target);
+        let paths = flags.iter().filter(|flag| matches!(flag.name, "I" | "isystem" | "L"));
+        paths.flat_map(|flag| &flag.words).for_each(|word| note(word, None));
+    }
+    for write in model.writes_to("CMAKE_CUDA_COMPILER").filter(|write| write.kind != WriteKind::CacheDefault) {
+        write.value.forms(&model.logic, write.step.cond).iter().for_each(|word| note(word, None));
+    }
+
+    // One fix for all, so that headers and libraries never come from two toolkits.
+    let mut editor = Editor::new(model.files);
+    let are_all_mended =
+        places.iter().all(|(&span, (_, uses))| take_from_toolkit(model, &mut editor, span, uses).is_some());
+    let fix =
+        editor.into_fix(FixKind::Unsafe, "take the paths from the toolkit that is found").filter(|_| are_all_mended);
+    let fix = fix.map(Arc::new);
+    findings.extend(places.into_iter().map(|(span, (path, _))| {
+        let message = format!("`{path}` is the path of one CUDA installation");
+        Finding::new(RuleId::HardcodedToolkitPath, Severity::Warning, span, message)
+            .help("let `find_package(CUDAToolkit)` and the user say where the toolkit is")
+            .fix(fix.clone())
+    }));
+}
+
+/// What follows the root of an installation in `text`.
+fn below_installation(text: &str) -> Option<&str> {
+    let after = TOOLKITS.installations.iter().find_map(|root| Some(text.split_once(root.as_str())?.1))?;
+    let rest = after.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.' || it == '-');
+    (rest.is_empty() || rest.starts_with('/')).then_some(rest)
+}
+
+/// Where the word's path is written, unless it is there as a default or is tested for first.
+fn written_path(model: &Model, word: &Word) -> Option<Span> {
+    below_installation(&word.text).filter(|_| model.can_hold(word.cond))?;
+    let piece = word.value.pieces.iter().find(|piece| below_installation(&piece.text).is_some())?;
+    let (files, site) = (model.files, model.files.site_at(piece.origin)?);
+    let command = files.command(site);
+    let has = |keyword| command.arguments.iter().any(|argument| files.text(argument.span) == keyword);
+    let is_default = command.name == "set"
+        && ((has("CACHE") && !has("FORCE"))
+            || files.is_guarded_by(site, files.argument(site, 0))
+            || files.is_guarded_by(site, "ENV{"));
+    let is_tested = ["EXISTS", "IS_DIRECTORY"].iter().any(|test| files.is_guarded_by(site, test));
+    (!is_default && !is_tested).then_some(piece.origin)
+}
+
+fn take_from_toolkit(model: &Model, editor: &mut Editor, span: Span, uses: &[&Entry]) -> Option<()> {
+    let text = Some(model.files.text(span)).filter(|text| !text.starts_with('-') && !uses.is_empty())?;
+    let rest = below_installation(text)?.trim_end_matches('/');
+    // FindCUDA's and FindCUDAToolkit's variables are those of the platform that is built for.
+    let folder = rest.strip_prefix("/targets/").and_then(|it| Some(&it[it.find('/')?..])).unwrap_or(rest);
+    for entry in uses {
+        let has_findcuda = model.searches_for(Package::FindCuda).any(|search| model.precedes(search.step, entry.step));
+        let is_whole = entry.argument.contains(span) && entry.word.text == text;
+        let path = match (folder, has_findcuda) {
+            _ if !is_whole => return None,
+            ("/include", true) => "${CUDA_INCLUDE_DIRS}",
+            ("/include", false) => "${CUDAToolkit_INCLUDE_DIRS}",
+            ("/lib64", true) => "${CUDA_TOOLKIT_ROOT_DIR}/lib64",
+            ("/lib" | "/lib64" | "/lib/x64", false) => "${CUDAToolkit_LIBRARY_DIR}",
+            _ => return None,
+        };
+        if !has_findcuda {
+            find_toolkit(model, editor, entry.step)?;
+        }
+        editor.replace(span, path);
+    }
+    Some(())
+}

@@ -1,0 +1,109 @@
+//! A list of architectures is empty or misspelt, or flags contradict each other.
+
+use rustc_hash::FxHashSet;
+
+use super::repair::{Flow, Sink};
+use super::{message_when, severity_when};
+use crate::catalog::{RuleId, Severity};
+use crate::finding::{Editor, Finding, Fix, FixKind};
+use crate::model::{ArchChoice, Cond, Model, Target};
+use crate::nvcc::{Request, respell_items, respell_option};
+use crate::project::Project;
+use crate::syntax::{Quoting, Span};
+
+pub fn check(project: &Project, findings: &mut Vec<Finding>) {
+    let model = project.model;
+    let flow = Flow::new(model);
+    let mut seen = FxHashSet::default();
+    let mut report = |span: Span, cond: Cond, message: &str, fix: &dyn Fn() -> Option<Fix>| {
+        if let Some(severity) = seen.insert((span, cond)).then(|| severity_when(model, cond, Severity::Error)).flatten()
+        {
+            findings
+                .push(Finding::new(RuleId::InvalidArch, severity, span, message_when(model, cond, message)).fix(fix()));
+        }
+    };
+    for target in model.cuda_targets() {
+        let choices = model.architectures(target);
+        for choice in choices.iter().filter(|choice| choice.is_known()) {
+            match &choice.request {
+                Request::Invalid(why) if choice.flags.is_empty() => {
+                    let message = format!("{why}: `CUDA_ARCHITECTURES` is a list such as `75;80-real`");
+                    report(choice.origin(), choice.cond, &message, &|| fix_item(model, &flow, choice));
+                }
+                Request::Invalid(why) => {
+                    let lacks_arch = choice.flags[0].name == "code";
+                    let excuse = if lacks_arch { model.has_hidden_flags(target) } else { Cond::FALSE };
+                    report(choice.origin(), model.lacking(choice.cond, excuse), why, &|| {
+                        fix_flag(model, &flow, choice)
+                    });
+                }
+                Request::Keyword(keyword) if choice.flags.is_empty() => {
+                    let others = choices
+                        .iter()
+                        .filter(|it| it.flags.is_empty() && it.is_known() && it.request != choice.request);
+                    let cond = model.logic.and(choice.cond, model.logic.any(others.map(|other| other.cond)));
+                    let message = format!("`{keyword}` must be the only item of `CUDA_ARCHITECTURES`");
+                    report(choice.origin(), cond, &message, &|| None);
+                }
+                _ => {}
+            }
+        }
+        if let Some((span, cond)) = emptied(model, target) {
+            let message =
+                format!("`CUDA_ARCHITECTURES` is empty for `{}`; name an architecture, or `OFF`", target.name);
+            report(span, cond, &message, &|| None);
+        }
+    }
+}
+
+/// The command that leaves the target with an empty list, where policy CMP0104 makes that an error.
+fn emptied(model: &Model, target: &Target) -> Option<(Span, Cond)> {
+    let given = target.property("CUDA_ARCHITECTURES").map_or(Cond::FALSE, |value| value.presence(&model.logic));
+    let empty = Some(model.lacking(model.compiles_natively(target), given)).filter(|cond| !cond.is_false())?;
+    if !model.caches_default_architecture || target.is_opaque {
+        return None;
+    }
+    let by_property = target.properties.get("CUDA_ARCHITECTURES").and_then(|property| property.steps.last().copied());
+    let step = by_property.or_else(|| {
+        let writes = model.writes_to("CMAKE_CUDA_ARCHITECTURES").filter(|write| write.step.order < target.step.order);
+        writes.filter(|write| write.value.is_empty()).last().map(|write| write.step)
+    })?;
+    let command = model.files.command(step.site);
+    // A variable that we take for empty may be one that users are told to set.
+    let is_written_empty = command.arguments.iter().any(|argument| model.files.text(argument.content).is_empty());
+    is_written_empty.then(|| (command.span, model.logic.and(empty, step.cond)))
+}
+
+fn fix_item(model: &Model, flow: &Flow, choice: &ArchChoice) -> Option<Fix> {
+    let span = choice.words[0].literal_span().filter(|&span| flow.sink_of(span) == Sink::Architectures)?;
+    let list = respell_items(&choice.words[0].text)?.join(";");
+    let command = model.files.command(model.files.site_at(span)?);
+    let argument = command.arguments.iter().find(|argument| argument.span.contains(span))?;
+    // Unquoted, a list would become several values of a property.
+    let needs_quotes = list.contains(';') && argument.quoting == Quoting::Unquoted && argument.span == span;
+    let mut editor = Editor::new(model.files);
+    editor.replace(span, if needs_quotes { format!("\"{list}\"") } else { list.clone() });
+    editor.into_fix(FixKind::Safe, format!("write `{list}`"))
+}
+
+fn fix_flag(model: &Model, flow: &Flow, choice: &ArchChoice) -> Option<Fix> {
+    let mut editor = Editor::new(model.files);
+    let mut values = Vec::new();
+    for flag in &choice.flags {
+        let value = respell_option(flag.name, &flag.value, choice.flags.len() > 1);
+        if value != flag.value {
+            let span = flag.words.last()?.literal_span()?;
+            let is_for_nvcc = matches!(flow.sink_of(span), Sink::NvccFlags | Sink::CompileOptions);
+            let start = model.files.text(span).strip_suffix(flag.value.as_str()).filter(|_| is_for_nvcc)?;
+            editor.replace(span, [start, &value].concat());
+        }
+        values.push(value);
+    }
+    let request = match choice.flags[0].name {
+        "gencode" => Request::of_gencode(&values[0]),
+        _ => Request::of_arch(&values[0], values.get(1).map(String::as_str)),
+    };
+    let architectures = request.architectures();
+    let is_valid = !architectures.is_empty() && architectures.iter().all(|it| it.lifetime().is_some());
+    editor.into_fix(FixKind::Safe, format!("write `{}`", values.join("` and `"))).filter(|_| is_valid)
+}

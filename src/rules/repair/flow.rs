@@ -1,0 +1,109 @@
+//! Where a piece of text ends up. A fix may respell it only if every place that it reaches wants the new spelling.
+//!
+//! This goes by syntax, so it also sees the uses in code that never ran.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::catalog::FINDCUDA;
+use crate::model::Model;
+use crate::syntax::{Site, Span, references};
+
+/// What a command does with its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sink {
+    /// They go to nvcc alone.
+    NvccFlags,
+    /// They go to the compiler of every language, and may hold generator expressions.
+    CompileOptions,
+    Architectures,
+    Other,
+}
+
+pub struct Flow<'a> {
+    model: &'a Model<'a>,
+    mentions: OnceCell<FxHashMap<&'a str, Vec<Span>>>,
+}
+
+impl<'a> Flow<'a> {
+    pub fn new(model: &'a Model<'a>) -> Flow<'a> {
+        Flow { model, mentions: OnceCell::new() }
+    }
+
+    /// Each place where `name` stands as an argument or in a reference.
+    pub fn mentions(&self, name: &str) -> &[Span] {
+        let files = self.model.files;
+        let index = self.mentions.get_or_init(|| {
+            let mut index: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
+            let commands = self.model.reached.iter().flat_map(|&file| files.get(file).commands());
+            for content in commands.flat_map(|(_, command)| &command.arguments).map(|argument| argument.content) {
+                let names = references(files.text(content)).into_iter().map(|(_, name)| content.slice(name));
+                names.chain([content]).for_each(|name| index.entry(files.text(name)).or_default().push(name));
+            }
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The commands that mention a variable, apart from those that assign to it or print it.
+    pub fn users(&self, name: &str) -> impl Iterator<Item = Site> {
+        let files = self.model.files;
+        let sites = self.mentions(name).iter().filter_map(|&span| files.site_at(span));
+        sites.filter(move |&site| {
+            !matches!(files.command(site).name.as_str(), "message" | "unset" | "mark_as_advanced")
+                && self.assigned_variable(site) != Some(name)
+        })
+    }
+
+    /// The variable that a command stores its arguments in.
+    pub fn assigned_variable(&self, site: Site) -> Option<&'a str> {
+        let files = self.model.files;
+        let position = match (files.command(site).name.as_str(), files.argument(site, 0)) {
+            ("set" | "option", _) => 0,
+            ("list" | "string", "APPEND" | "PREPEND" | "INSERT" | "CONCAT") => 1,
+            _ => return None,
+        };
+        Some(files.argument(site, position))
+    }
+
+    /// The one kind of place that the text at `span` reaches, through any variables; `Other` if there are several.
+    pub fn sink_of(&self, span: Span) -> Sink {
+        self.common_sink(self.model.files.site_at(span))
+    }
+
+    /// The one kind of place that the arguments of all these commands reach.
+    pub fn common_sink(&self, sites: impl IntoIterator<Item = Site>) -> Sink {
+        let mut pending: Vec<Site> = sites.into_iter().collect();
+        let (mut followed, mut common) = (FxHashSet::default(), None);
+        while let Some(site) = pending.pop() {
+            let sink = self.direct_sink(site);
+            match self.assigned_variable(site).filter(|name| sink == Sink::Other && !name.starts_with("CMAKE_")) {
+                Some(name) if name.contains('$') => return Sink::Other,
+                Some(name) if followed.insert(name) => pending.extend(self.users(name)),
+                Some(_) => {}
+                None if *common.get_or_insert(sink) != sink => return Sink::Other,
+                None => {}
+            }
+        }
+        common.unwrap_or(Sink::Other)
+    }
+
+    fn direct_sink(&self, site: Site) -> Sink {
+        let files = self.model.files;
+        let command = files.command(site);
+        let names = |word| command.arguments.iter().any(|argument| files.text(argument.content) == word);
+        match (command.name.as_str(), self.assigned_variable(site)) {
+            (_, Some("CMAKE_CUDA_ARCHITECTURES")) => Sink::Architectures,
+            (_, Some(name)) if name.starts_with("CMAKE_CUDA_FLAGS") => Sink::NvccFlags,
+            (_, Some(name)) if name.starts_with("CUDA_NVCC_FLAGS") && !self.model.compiles.is_empty() => {
+                Sink::NvccFlags
+            }
+            ("target_compile_options" | "add_compile_options", _) => Sink::CompileOptions,
+            ("set_property", _) if names("COMPILE_OPTIONS") => Sink::CompileOptions,
+            ("set_property" | "set_target_properties", _) if names("CUDA_ARCHITECTURES") => Sink::Architectures,
+            (name, _) if FINDCUDA.commands.contains_key(name) && names("OPTIONS") => Sink::NvccFlags,
+            _ => Sink::Other,
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Changes that the fixes of several rules are made of.
+
+mod dependencies;
+mod flow;
+mod order;
+
+pub use dependencies::{find_toolkit, link_library, require_cmake};
+pub use flow::{Flow, Sink};
+pub use order::{move_before, set_before_enabling};
