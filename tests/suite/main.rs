@@ -1,0 +1,9 @@
+//! Tests whose cases are data. `docs/adding-a-rule.md` describes the formats.
+//!
+//! `CASE=text cargo test --test suite` runs only the cases that have `text` in their name.
+
+mod cases;
+mod examples;
+mod harness;
+mod language;
+mod rules;
