@@ -209,8 +209,8 @@ impl Editor<'_> {
     /// Lines that go from between two blank ones take one of those along.
     pub(super) fn drop_doubled_blank_lines(&self, removals: &mut Vec<Span>, insertions: &[Edit]) {
         let inserted: BTreeSet<Span> = insertions.iter().map(|edit| edit.span).collect();
-        for index in 0..removals.len() {
-            let span = removals[index];
+        for removal in removals.iter_mut() {
+            let span = *removal;
             let text = &self.files.get(span.file).text;
             let (start, end) = (span.start as usize, span.end as usize);
             let is_lines = line_start(text, start) == start && text[..end].ends_with('\n');
@@ -220,7 +220,7 @@ impl Editor<'_> {
             let above = if start == 0 { 0 } else { line_start(text, start - 1) };
             let below = next_line(text, end);
             if text[above..start].trim().is_empty() && text[end..below].trim().is_empty() {
-                removals[index] = Span::new(span.file, if below > end { start..below } else { above..end });
+                *removal = Span::new(span.file, if below > end { start..below } else { above..end });
             }
         }
         *removals = joined(std::mem::take(removals));

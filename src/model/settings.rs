@@ -7,10 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 
+type Lists<K, T> = RefCell<FxHashMap<K, Rc<[T]>>>;
+
 /// Answers that many rules ask for.
 #[derive(Default)]
 pub(super) struct Memo {
-    passed_on: RefCell<FxHashMap<(TargetId, Setting), Rc<[Entry]>>>,
+    passed_on: Lists<(TargetId, Setting), Entry>,
     nvcc_flags: RefCell<FxHashMap<TargetId, Rc<[Flag]>>>,
     architectures: RefCell<FxHashMap<TargetId, Rc<[ArchChoice]>>>,
     pub(super) parts: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,

@@ -46,7 +46,8 @@ pub fn check_all<T: Sync>(cases: &[(String, T)], check: impl Fn(&T) -> Outcome +
     assert!(!cases.is_empty(), "there are no cases");
     let only = std::env::var("CASE").unwrap_or_default();
     let chosen = cases.par_iter().filter(|(name, _)| name.contains(&only));
-    let failures: Vec<String> = chosen.filter_map(|(name, case)| Some(format!("{name}: {}", check(case).err()?))).collect();
+    let failures: Vec<String> =
+        chosen.filter_map(|(name, case)| Some(format!("{name}: {}", check(case).err()?))).collect();
     assert!(failures.is_empty(), "{} of {} cases fall short\n\n{}", failures.len(), cases.len(), failures.join("\n\n"));
 }
 

@@ -92,7 +92,12 @@ fn take_markers(tree: &mut Tree) -> Vec<Marker> {
             bare.extend([code, if code.len() < line.len() { "\n" } else { "" }]);
             markers.extend(parts.map(|marker| {
                 let (severity, text) = marker.split_once(':').unwrap_or((marker, ""));
-                Marker { path: path.clone(), line: index + 1, severity: severity.trim().into(), text: text.trim().into() }
+                Marker {
+                    path: path.clone(),
+                    line: index + 1,
+                    severity: severity.trim().into(),
+                    text: text.trim().into(),
+                }
             }));
         }
         *text = bare;
@@ -110,7 +115,9 @@ impl RuleFile {
         match changes {
             Some(Changes::Top(text)) => tree.extend([self.top(text)]),
             Some(Changes::Files(files)) => tree.extend(
-                files.iter().map(|(name, text)| if name == TOP { self.top(text) } else { (name.clone(), text.clone()) }),
+                files
+                    .iter()
+                    .map(|(name, text)| if name == TOP { self.top(text) } else { (name.clone(), text.clone()) }),
             ),
             None => {}
         }
