@@ -1,10 +1,14 @@
 pub mod catalog;
+pub mod cli;
+pub mod config;
 pub mod cuda;
+pub mod driver;
 pub mod eval;
 pub mod files;
 pub mod finding;
 pub mod model;
 pub mod nvcc;
 pub mod project;
+pub mod report;
 pub mod rules;
 pub mod syntax;

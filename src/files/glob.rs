@@ -1,5 +1,6 @@
 //! `file(GLOB)` and `file(GLOB_RECURSE)`.
 
+use super::store::Entry;
 use super::{EntryKind, Files, paths};
 
 impl Files {
@@ -15,7 +16,7 @@ impl Files {
 
     fn glob_in(&self, folder: &str, components: &[&str], recurse: bool, found: &mut Vec<String>) {
         let Some((pattern, deeper)) = components.split_first() else { return };
-        for (name, kind) in self.list(folder).iter() {
+        for Entry { name, kind, .. } in self.list(folder).iter() {
             let is_folder = *kind != EntryKind::File;
             if recurse && deeper.is_empty() && is_folder {
                 if *kind == EntryKind::Folder && name != ".git" {

@@ -8,6 +8,11 @@ pub fn resolve(path: &Path) -> io::Result<String> {
     dunce::canonicalize(path).map(|path| from_native(&path))
 }
 
+/// Empty if the folder is gone, so that paths are shown in full.
+pub fn current_folder() -> String {
+    resolve(Path::new(".")).unwrap_or_default()
+}
+
 pub fn from_native(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
@@ -73,6 +78,21 @@ pub fn relative(path: &str, base: &str) -> String {
     let shared = components(path).zip(components(base)).take_while(|(a, b)| a == b).count();
     let up = components(base).skip(shared).map(|_| "..");
     up.chain(components(path).skip(shared)).collect::<Vec<_>>().join("/")
+}
+
+/// A path as a user in `folder` would type it.
+pub fn shown<'a>(path: &'a str, folder: &str) -> &'a str {
+    match (!folder.is_empty() && is_within(path, folder)).then(|| path[folder.len()..].trim_start_matches('/')) {
+        Some("") => ".",
+        below => below.unwrap_or(path),
+    }
+}
+
+/// The part of a sorted list that lies below `folder`.
+pub fn below<'a, T: AsRef<str>>(sorted: &'a [T], folder: &str) -> &'a [T] {
+    let prefix = format!("{}/", folder.trim_end_matches('/'));
+    let rest = &sorted[sorted.partition_point(|path| path.as_ref() < prefix.as_str())..];
+    &rest[..rest.partition_point(|path| path.as_ref().starts_with(&prefix))]
 }
 
 #[cfg(test)]

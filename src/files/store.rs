@@ -1,5 +1,6 @@
 //! Reads each file once, and holds pending edits in place of what is on disk.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::{fmt, fs, io};
 
@@ -69,14 +70,25 @@ impl File {
         commands.iter().enumerate().map(|(index, command)| (Site { file: self.id, index: index as u32 }, command))
     }
 
-    /// Both count from 1; the column counts characters.
-    pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
             let first = if self.text.starts_with('\u{FEFF}') { 3 } else { 0 };
             std::iter::once(first)
                 .chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1))
                 .collect()
-        });
+        })
+    }
+
+    /// The whole lines that hold the bytes from `start` to `end`.
+    pub fn lines_around(&self, start: u32, end: u32) -> std::ops::Range<usize> {
+        let starts = self.line_starts();
+        let next = |offset| starts.partition_point(|&line_start| line_start <= offset).max(1);
+        starts[next(start) - 1] as usize..starts.get(next(end)).map_or(self.text.len(), |&at| at as usize)
+    }
+
+    /// Both count from 1; the column counts characters.
+    pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
+        let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset).max(1);
         let before = self.text.get(starts[line - 1] as usize..offset as usize).unwrap_or_default();
         (line, before.chars().count() + 1)
@@ -117,8 +129,14 @@ pub enum EntryKind {
     LinkedFolder,
 }
 
+pub(super) struct Entry {
+    pub name: SmolStr,
+    pub kind: EntryKind,
+    is_link: bool,
+}
+
 /// A folder's entries, sorted by name.
-pub(super) type Listing = Arc<[(SmolStr, EntryKind)]>;
+pub(super) type Listing = Arc<[Entry]>;
 
 /// A map that threads fill on demand.
 struct Memo<T>(RwLock<FxHashMap<String, T>>);
@@ -200,6 +218,13 @@ impl Files {
         script.command_at(span.start).map(|index| Site { file: span.file, index })
     }
 
+    /// `path:line:column`, as seen from `folder`.
+    pub fn place(&self, span: Span, folder: &str) -> String {
+        let file = self.get(span.file);
+        let (line, column) = file.line_and_column(span.start);
+        format!("{}:{line}:{column}", paths::shown(&file.path, folder))
+    }
+
     /// The content of a command's argument as it is written, or nothing.
     pub fn argument(&self, site: Site, position: usize) -> &str {
         self.command(site).arguments.get(position).map_or("", |argument| self.text(argument.content))
@@ -219,24 +244,40 @@ impl Files {
     pub(super) fn list(&self, folder: &str) -> Listing {
         self.listings.get_or(folder, || {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
-                let kind = match entry.file_type().ok()? {
+                let file_type = entry.file_type().ok()?;
+                let kind = match file_type {
                     kind if kind.is_dir() => EntryKind::Folder,
                     kind if kind.is_symlink() && entry.path().is_dir() => EntryKind::LinkedFolder,
                     _ => EntryKind::File,
                 };
-                Some((SmolStr::new(entry.file_name().to_string_lossy()), kind))
+                Some(Entry {
+                    name: SmolStr::new(entry.file_name().to_string_lossy()),
+                    kind,
+                    is_link: file_type.is_symlink(),
+                })
             });
             let mut entries: Vec<_> = entries.collect();
-            entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
             entries.into()
         })
     }
 
     /// Case counts on every system, so that all machines give the same answer.
-    pub fn kind(&self, path: &str) -> Option<EntryKind> {
+    fn entry<T>(&self, path: &str, get: impl FnOnce(&Entry) -> T) -> Option<T> {
         let listing = self.list(paths::parent(path));
         let name = paths::file_name(path);
-        listing.binary_search_by(|(entry, _)| entry.as_str().cmp(name)).ok().map(|index| listing[index].1)
+        listing.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok().map(|index| get(&listing[index]))
+    }
+
+    pub fn kind(&self, path: &str) -> Option<EntryKind> {
+        self.entry(path, |entry| entry.kind)
+    }
+
+    /// Where the bytes of the file at `path` really are. `boundary` is a folder above it whose path holds no link.
+    pub fn real_path<'a>(&self, path: &'a str, boundary: &str) -> Cow<'a, str> {
+        let mut steps = paths::ancestors(path).take_while(|step| *step != boundary);
+        let is_linked = steps.any(|step| self.entry(step, |entry| entry.is_link) != Some(false));
+        is_linked.then(|| paths::resolve(path.as_ref()).ok()).flatten().map_or(Cow::Borrowed(path), Cow::Owned)
     }
 
     pub fn is_file(&self, path: &str) -> bool {
@@ -244,7 +285,7 @@ impl Files {
     }
 
     pub fn names_in(&self, folder: &str) -> Vec<SmolStr> {
-        self.list(folder).iter().map(|(name, _)| name.clone()).collect()
+        self.list(folder).iter().map(|entry| entry.name.clone()).collect()
     }
 
     /// What a submodule that is not checked out looks like.

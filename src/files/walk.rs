@@ -4,12 +4,13 @@ use std::path::Path;
 use std::{fs, io};
 
 use ignore::gitignore::Gitignore;
+use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
 use super::{Files, paths};
 use crate::cuda::SourceKind;
 
-/// The files of interest below one folder, each list sorted.
+/// The files of interest below some folders, each list sorted.
 #[derive(Debug, Default)]
 pub struct Tree {
     pub cmake_files: Vec<String>,
@@ -18,6 +19,18 @@ pub struct Tree {
     pub sources: Vec<String>,
     /// What could not be read.
     pub errors: Vec<String>,
+    /// The paths that the user gave. They are never passed over.
+    named: FxHashSet<String>,
+    /// Folders and files that are not the user's, with the reason.
+    passed_over: FxHashMap<String, &'static str>,
+}
+
+impl Tree {
+    /// Why the file at `path` is neither reported nor edited, such as "is in a submodule".
+    pub fn passes_over(&self, path: &str) -> Option<&'static str> {
+        let mut steps = paths::ancestors(path).take_while(|step| !self.named.contains(*step));
+        steps.find_map(|step| self.passed_over.get(step).copied())
+    }
 }
 
 pub fn is_cmake_file(name: &str) -> bool {
@@ -61,54 +74,71 @@ impl IgnoreStack {
     }
 }
 
-pub fn walk(files: &Files, top: &str) -> Tree {
-    let mut tree = Tree::default();
-    let mut ignores = IgnoreStack(Vec::new());
-    let repository = repository_root(top).unwrap_or(top);
-    let above: Vec<&str> = paths::ancestors(top).take_while(|folder| paths::is_within(folder, repository)).collect();
-    above.iter().rev().for_each(|folder| ignores.enter(folder));
-
-    let mut entries = WalkDir::new(top).min_depth(1).into_iter();
-    while let Some(entry) = entries.next() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                tree.errors.push(error.to_string());
-                continue;
-            }
-        };
-        let name = entry.file_name().to_string_lossy();
-        let list = match &*name {
-            _ if entry.file_type().is_dir() => {
-                let folder = paths::from_native(entry.path());
-                if name == ".git"
-                    || ignores.ignores(&folder, true)
-                    || is_build_tree(files, &folder)
-                    || is_nested_repository(files, &folder)
-                {
-                    entries.skip_current_dir();
-                } else if files.is_file(&paths::join(&folder, ".gitignore")) {
-                    ignores.enter(&folder);
-                }
-                continue;
-            }
-            name if is_cmake_file(name) => &mut tree.cmake_files,
-            name if is_makefile(name) => &mut tree.makefiles,
-            name if SourceKind::of(name).is_some() => {
-                tree.sources.push(paths::from_native(entry.path()));
-                continue;
-            }
-            _ => continue,
-        };
-        let path = paths::from_native(entry.path());
-        if !ignores.ignores(&path, false) {
-            list.push(path);
-        }
+/// Walks the folders `tops`, of which none is inside another. `named` are the paths that the user gave.
+pub fn walk(files: &Files, tops: &[String], named: &[String]) -> Tree {
+    let mut tree = Tree { named: named.iter().cloned().collect(), ..Tree::default() };
+    let leads_to_named: FxHashSet<&str> = named.iter().flat_map(|path| paths::ancestors(path)).collect();
+    for top in tops {
+        tree.add(files, top, &leads_to_named);
     }
     for list in [&mut tree.cmake_files, &mut tree.makefiles, &mut tree.sources] {
         list.sort_unstable();
     }
     tree
+}
+
+impl Tree {
+    fn add(&mut self, files: &Files, top: &str, leads_to_named: &FxHashSet<&str>) {
+        const IGNORED: &str = "is ignored by git";
+        let mut ignores = IgnoreStack(Vec::new());
+        let repository = repository_root(top).unwrap_or(top);
+        let above: Vec<&str> =
+            paths::ancestors(top).take_while(|folder| paths::is_within(folder, repository)).collect();
+        above.iter().rev().for_each(|folder| ignores.enter(folder));
+
+        let mut entries = WalkDir::new(top).min_depth(1).into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.errors.push(error.to_string());
+                    continue;
+                }
+            };
+            let name = entry.file_name().to_string_lossy();
+            let list = match &*name {
+                _ if entry.file_type().is_dir() => {
+                    let folder = paths::from_native(entry.path());
+                    let reason = match () {
+                        _ if name == ".git" || ignores.ignores(&folder, true) => Some(IGNORED),
+                        _ if is_build_tree(files, &folder) => Some("is in a build tree"),
+                        _ if is_nested_repository(files, &folder) => Some("is in a submodule"),
+                        _ => None,
+                    };
+                    if reason.is_some() && !leads_to_named.contains(folder.as_str()) {
+                        entries.skip_current_dir();
+                    } else if files.is_file(&paths::join(&folder, ".gitignore")) {
+                        ignores.enter(&folder);
+                    }
+                    self.passed_over.extend(reason.map(|reason| (folder, reason)));
+                    continue;
+                }
+                name if is_cmake_file(name) => &mut self.cmake_files,
+                name if is_makefile(name) => &mut self.makefiles,
+                name if SourceKind::of(name).is_some() => {
+                    self.sources.push(paths::from_native(entry.path()));
+                    continue;
+                }
+                _ => continue,
+            };
+            let path = paths::from_native(entry.path());
+            if ignores.ignores(&path, false) && !self.named.contains(&path) {
+                self.passed_over.insert(path, IGNORED);
+            } else {
+                list.push(path);
+            }
+        }
+    }
 }
 
 /// Copies a source tree without its history and build trees. Links are followed, so the copy shares nothing with it.

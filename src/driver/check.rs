@@ -1,0 +1,148 @@
+//! Runs the rules on one project, and keeps the findings and fixes that the settings allow.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::discover::{Root, Workspace};
+use super::silence::Silence;
+use crate::catalog::{RuleId, Severity};
+use crate::files::{ReadError, paths};
+use crate::finding::{Edit, Finding, Fix, FixKind};
+use crate::model::{Model, Package, Trouble};
+use crate::project::Project;
+use crate::rules;
+use crate::syntax::FileId;
+
+#[derive(Clone)]
+pub struct Verdict {
+    /// An index into `Workspace::roots`.
+    pub project: usize,
+    pub findings: Vec<Finding>,
+    /// Limits that were reached, and files that could not be read.
+    pub refusals: Vec<String>,
+    pub fails: bool,
+}
+
+pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
+    let root = &workspace.roots[project];
+    let (config, silence) = (&root.config, Silence::new(workspace, root));
+    let mut refusals = refusals(workspace, model);
+    // Half a model would raise false alarms about what the other half provides.
+    if !refusals.is_empty() {
+        return Verdict { project, findings: Vec::new(), refusals, fails: false };
+    }
+    let unreached = unreached_files(workspace, root, model, &silence, &mut refusals);
+    let loads_findcuda = model.searches_for(Package::FindCuda).next().is_some();
+    let migration_owner = if loads_findcuda { RuleId::LegacyFindCuda } else { RuleId::LegacyCommand };
+    let migrates = root.entry.is_some() && config.is_selected(migration_owner);
+    let seen = Project {
+        model,
+        unreached: &unreached,
+        sources: paths::below(&workspace.tree.sources, &root.folder),
+        protection: &|span| silence.protection(span, RuleId::is_legacy_use),
+        is_shared: &|file| workspace.sharers(root, file).is_some(),
+        migrates,
+    };
+    let (hidden, mut findings): (Vec<_>, Vec<_>) =
+        rules::check(&seen, &|rule| config.is_selected(rule)).into_iter().partition(|finding| silence.hides(finding));
+
+    let is_whole = refusals.is_empty() && model.troubles.is_empty() && root.entry.is_some();
+    let silenced: FxHashSet<*const Fix> = hidden.iter().filter_map(|it| it.fix.as_ref()).map(Arc::as_ptr).collect();
+    let mut blockers = Vec::new();
+    retain_fixes(&mut findings, |rule, fix| match fix.kind {
+        _ if !is_whole => false,
+        FixKind::Migration => {
+            let blocker = fix.edits.iter().find_map(|edit| (seen.protection)(edit.span).map(|why| (edit.span, why)));
+            blockers.extend(blocker.clone().filter(|_| migrates && config.is_selected(RuleId::MigrationBlocker)));
+            migrates && blocker.is_none()
+        }
+        _ => {
+            let is_free = |edit: &Edit| silence.protection(edit.span, |silenced| silenced == rule).is_none();
+            !silenced.contains(&Arc::as_ptr(fix)) && fix.edits.iter().all(is_free)
+        }
+    });
+    findings.extend(blockers.into_iter().map(|(span, why)| {
+        let message = format!("the migration has to edit this place, but {why}");
+        Finding::new(RuleId::MigrationBlocker, Severity::Note, span, message)
+    }));
+    if is_whole && config.is_selected(RuleId::UnusedSuppression) {
+        findings.extend(model.reached.iter().chain(&unreached).flat_map(|&file| silence.unused_comments(file)));
+    }
+    for finding in &mut findings {
+        finding.severity = config.severity(finding.rule).unwrap_or(finding.severity);
+    }
+    let fails = findings.iter().any(|finding| config.fail_on.includes(finding.severity));
+    Verdict { project, findings, refusals, fails }
+}
+
+pub fn refusals(workspace: &Workspace, model: &Model) -> Vec<String> {
+    let refusal = |trouble: &Trouble| {
+        let (span, message) = match trouble {
+            Trouble::Refused { span, message } => (*span, message),
+            Trouble::Syntax(error, _) if error.is_limit => (error.span, &error.message),
+            Trouble::Syntax(..) => return None,
+        };
+        let place = span.is_somewhere().then(|| model.files.place(span, &workspace.current_folder));
+        Some(format!("{}: {message}", place.as_deref().unwrap_or(workspace.shown(&model.root))))
+    };
+    model.troubles.iter().filter_map(refusal).collect()
+}
+
+fn unreached_files(
+    workspace: &Workspace,
+    root: &Root,
+    model: &Model,
+    silence: &Silence,
+    refusals: &mut Vec<String>,
+) -> Vec<FileId> {
+    let mut unreached = Vec::new();
+    for path in &root.owned {
+        match workspace.files.read(path) {
+            Ok(file) => unreached.extend((!model.reached.contains(&file.id)).then_some(file.id)),
+            Err(error) if error == ReadError::Missing || silence.foreign(path).is_some() => {}
+            Err(error) => refusals.push(format!("{}: {error}", workspace.shown(path))),
+        }
+    }
+    unreached
+}
+
+/// Judges each fix once, however many findings share it.
+fn retain_fixes(findings: &mut [Finding], mut keeps: impl FnMut(RuleId, &Arc<Fix>) -> bool) {
+    let mut judged: FxHashMap<*const Fix, bool> = FxHashMap::default();
+    for Finding { rule, fix, .. } in findings {
+        fix.take_if(|fix| !*judged.entry(Arc::as_ptr(fix)).or_insert_with(|| keeps(*rule, fix)));
+    }
+}
+
+/// A repair may edit a file that several projects run only if each of them asks for the same edit.
+/// The migration minds shared files itself.
+pub fn withhold_disputed_fixes(workspace: &Workspace, group: &mut [Verdict]) {
+    let key = |project: usize, edit: &Edit| {
+        let root = &workspace.roots[project];
+        let sharers = workspace.sharers(root, edit.span.file)?;
+        Some((sharers, (root.real_path(workspace.files, edit.span.file), edit.span.range(), edit.text.clone())))
+    };
+    // Withholding one fix takes its votes from others.
+    let mut has_withheld = true;
+    while std::mem::take(&mut has_withheld) {
+        let mut votes: FxHashMap<_, FxHashSet<usize>> = FxHashMap::default();
+        for Verdict { project, findings, .. } in &mut *group {
+            retain_fixes(findings, |_, fix| {
+                for (_, edit) in fix.edits.iter().filter_map(|edit| key(*project, edit)) {
+                    votes.entry(edit).or_default().insert(*project);
+                }
+                true
+            });
+        }
+        for Verdict { project, findings, .. } in group.iter_mut().filter(|_| !votes.is_empty()) {
+            retain_fixes(findings, |_, fix| {
+                let mut shared = fix.edits.iter().filter_map(|edit| key(*project, edit));
+                let is_agreed =
+                    fix.kind == FixKind::Migration || shared.all(|(sharers, edit)| votes[&edit].len() == sharers);
+                has_withheld |= !is_agreed;
+                is_agreed
+            });
+        }
+    }
+}
