@@ -6,4 +6,5 @@ mod cases;
 mod examples;
 mod harness;
 mod language;
+mod reference;
 mod rules;
