@@ -3,6 +3,7 @@
 mod completions;
 mod lint;
 mod settings;
+mod targets;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -34,6 +35,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show what each CUDA target is built with, and where that is set
+    Targets(targets::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
 }
@@ -51,6 +54,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let run = || match cli.command {
         None => lint::run(cli.lint),
+        Some(Command::Targets(arguments)) => targets::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     };
     // A panic has printed its own message.

@@ -6,16 +6,19 @@ mod github;
 mod json;
 mod sarif;
 mod summary;
+mod targets;
 
 use std::io::{self, Write};
 
 use colored::{Color, Colorize};
 
+pub use json::write_json;
+pub use targets::write_target_tables;
+
 use crate::catalog::Severity;
 use crate::files::{Files, paths};
 use crate::finding::{Finding, FixKind};
 use crate::syntax::Span;
-pub use json::write_json;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

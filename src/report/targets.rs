@@ -1,0 +1,200 @@
+//! What each CUDA target is built with, and the lines that say so.
+
+use std::io::{self, Write};
+
+use colored::Colorize;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::{Reporter, printable};
+use crate::files::paths;
+use crate::model::{ArchChoice, Cond, Language, Model, Setting, Target, TargetKind};
+use crate::nvcc::{CodeSet, Request};
+use crate::syntax::Span;
+
+/// A longer value pushes its own row out of line, not the whole column.
+const WIDEST_COLUMN: usize = 48;
+
+#[derive(Serialize)]
+pub struct TargetSummary<'f> {
+    name: String,
+    project: String,
+    kind: &'static str,
+    compiled_by: &'static str,
+    #[serde(flatten)]
+    origin: Origin<'f>,
+    sources: Vec<Fact<'f>>,
+    architectures: Vec<Fact<'f>>,
+    separable: bool,
+    separable_by: Vec<Fact<'f>>,
+    standard: Vec<Fact<'f>>,
+    flags: Vec<Fact<'f>>,
+    definitions: Vec<Fact<'f>>,
+}
+
+#[derive(Serialize)]
+struct Fact<'f> {
+    value: String,
+    #[serde(flatten)]
+    origin: Origin<'f>,
+}
+
+/// What CMake itself provides has no place.
+#[derive(Serialize)]
+struct Origin<'f> {
+    path: Option<&'f str>,
+    line: Option<usize>,
+    condition: Option<String>,
+}
+
+impl Origin<'_> {
+    fn place(&self) -> String {
+        self.path.zip(self.line).map(|(path, line)| format!("{}:{line}", printable(path))).unwrap_or_default()
+    }
+}
+
+/// A value, the place that wrote it, and when it applies.
+type Given = (String, Span, Cond);
+
+impl<'f> Reporter<'f> {
+    pub fn summarize_targets(&self, model: &Model) -> Vec<TargetSummary<'f>> {
+        let built = model.cuda_targets().filter(|target| model.can_hold(model.compiles_cuda(target)));
+        built.map(|target| self.summarize(model, target)).collect()
+    }
+
+    fn summarize(&self, model: &Model, target: &Target) -> TargetSummary<'f> {
+        let facts = |given: Vec<Given>| {
+            let mut seen = FxHashSet::default();
+            let possible = given.into_iter().filter(|it| model.can_hold(it.2) && seen.insert(it.clone()));
+            let fact = |(value, span, cond)| Fact { value, origin: self.origin(model, span, target.cond(), cond) };
+            possible.map(fact).collect::<Vec<_>>()
+        };
+        let sources = target.cuda_sources().map(|source| {
+            let path = source.path.as_ref().map(|path| paths::shown(path, &self.folder));
+            (path.unwrap_or(&source.entry.word.text).to_owned(), source.entry.word.origin(), source.as_cuda)
+        });
+        let (choices, flags) = (model.architectures(target), model.nvcc_flags(target));
+        let other_flags = flags.iter().filter(|flag| !matches!(flag.name, "arch" | "code" | "gencode"));
+        let standard = target.property("CUDA_STANDARD").map(|value| value.forms(&model.logic, target.cond()));
+        let standard = standard.into_iter().flatten().filter(|word| !word.text.is_empty());
+        let definitions = model.entries(target, Setting::Definitions);
+        let definitions = model.option_words(&definitions, Language::Cuda, target.cond());
+        let separable_by = facts(separable_by(model, target));
+        TargetSummary {
+            name: target.name.to_string(),
+            project: paths::shown(&model.root, &self.folder).to_owned(),
+            kind: kind(model, target),
+            compiled_by: match (target.is_native(), target.compiles().is_empty()) {
+                _ if model.files.get(target.step.site.file).script().is_err() => "a Makefile",
+                (true, true) => "the CUDA language",
+                (true, false) => "FindCUDA and the CUDA language",
+                (false, _) => "FindCUDA",
+            },
+            origin: self.origin(model, model.files.command(target.step.site).span, Cond::TRUE, target.cond()),
+            sources: facts(sources.collect()),
+            architectures: facts(choices.iter().map(|it| (spelt_as_property(it), it.origin(), it.cond)).collect()),
+            separable: !separable_by.is_empty(),
+            separable_by,
+            standard: facts(standard.map(|word| (word.text.to_string(), word.origin(), word.cond)).collect()),
+            flags: facts(other_flags.map(|flag| (flag.text(), flag.origin(), flag.cond)).collect()),
+            definitions: facts(definitions.iter().map(|it| (it.text.to_string(), it.origin(), it.cond)).collect()),
+        }
+    }
+
+    fn origin(&self, model: &Model, span: Span, given: Cond, cond: Cond) -> Origin<'f> {
+        let at = span.is_somewhere().then(|| self.location(span));
+        Origin {
+            path: at.as_ref().map(|at| at.path),
+            line: at.map(|at| at.line),
+            condition: condition(model, given, cond),
+        }
+    }
+}
+
+/// What `cond` asks for beyond `given`, in words.
+fn condition(model: &Model, given: Cond, cond: Cond) -> Option<String> {
+    let (logic, given) = (&model.logic, model.relevant(given));
+    if logic.implies(given, cond) {
+        return None;
+    }
+    let toolkits_of = |cond| {
+        let toolkits = model.machine.toolkits(logic).iter().filter(|(_, installed)| logic.overlap(*installed, cond));
+        toolkits.map(|(version, _)| *version).collect::<Vec<_>>()
+    };
+    let toolkits = toolkits_of(logic.and(given, cond));
+    let toolkits = match toolkits[..] {
+        _ if toolkits == toolkits_of(given) => String::new(),
+        [first, .., last] => format!("with CUDA {first} to {last}"),
+        _ => toolkits.iter().map(|only| format!("with CUDA {only}")).collect(),
+    };
+    let words = format!("{toolkits} {}", model.describe(logic.given(given, cond)));
+    Some(if words.trim().is_empty() { "in some configurations" } else { words.trim() }.to_owned())
+}
+
+fn kind(model: &Model, target: &Target) -> &'static str {
+    match target.kind {
+        TargetKind::Executable => "executable",
+        TargetKind::Library if model.entails(target.cond(), target.shared) => "shared library",
+        TargetKind::Library if model.can_hold(target.shared) => "static or shared library",
+        TargetKind::Library => "static library",
+        TargetKind::Module => "module",
+        TargetKind::Objects => "object library",
+        TargetKind::Interface => "interface library",
+        TargetKind::Imported => "imported library",
+        TargetKind::Custom => "custom target",
+    }
+}
+
+/// As `CUDA_ARCHITECTURES` would say it, or else as it is written.
+fn spelt_as_property(choice: &ArchChoice) -> String {
+    if matches!(choice.request, Request::Codes(_) | Request::Keyword(_)) {
+        let mut codes = CodeSet::default();
+        codes.add(&choice.request);
+        codes.items().join(" ")
+    } else {
+        choice.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn separable_by(model: &Model, target: &Target) -> Vec<Given> {
+    const NAME: &str = "CUDA_SEPARABLE_COMPILATION";
+    let by_setting = target.property(NAME).filter(|_| target.is_native()).map(|value| value.origin()).or_else(|| {
+        let earlier = model.writes_to(NAME).filter(|write| write.step.order <= target.step.order);
+        earlier.last().map(|write| model.files.command(write.step.site).span)
+    });
+    let flags = model.nvcc_flags(target);
+    let by_flags = flags.iter().filter(|flag| flag.turns_on_rdc()).map(|flag| (flag.text(), flag.origin(), flag.cond));
+    let setting = (NAME.to_owned(), by_setting.unwrap_or(Span::NOWHERE), model.is_separable(target));
+    std::iter::once(setting).chain(by_flags).collect()
+}
+
+pub fn write_target_tables(out: &mut dyn Write, targets: &[TargetSummary]) -> io::Result<()> {
+    for (index, target) in targets.iter().enumerate() {
+        let mut rows = vec![];
+        let mut add = |label: &'static str, facts: &[Fact], when_none: Option<&str>| {
+            rows.extend(when_none.filter(|_| facts.is_empty()).map(|text| (label, text.into(), String::new(), None)));
+            for (fact, label) in facts.iter().zip(std::iter::once(label).chain(std::iter::repeat(""))) {
+                rows.push((label, printable(&fact.value), fact.origin.place(), fact.origin.condition.clone()));
+            }
+        };
+        add("sources", &target.sources, None);
+        add("architectures", &target.architectures, Some("the compiler's default"));
+        add("separable", &target.separable_by, Some("no"));
+        add("standard", &target.standard, None);
+        add("flags", &target.flags, None);
+        add("definitions", &target.definitions, None);
+
+        let TargetSummary { name, kind, compiled_by, origin, .. } = target;
+        let condition = origin.condition.as_ref().map(|it| format!(", {}", printable(it))).unwrap_or_default();
+        let gap = if index == 0 { "" } else { "\n" };
+        writeln!(out, "{gap}{}: {kind}, by {compiled_by}, at {}{condition}", printable(name).bold(), origin.place())?;
+        let width = |text: &String| text.chars().count().min(WIDEST_COLUMN);
+        let values = rows.iter().map(|row| width(&row.1)).max().unwrap_or(0);
+        let places = rows.iter().map(|row| width(&row.2)).max().unwrap_or(0);
+        for (label, value, place, condition) in rows {
+            let condition = printable(&condition.unwrap_or_default());
+            writeln!(out, "{}", format!("  {label:13}  {value:values$}  {place:places$}  {condition}").trim_end())?;
+        }
+    }
+    Ok(())
+}
