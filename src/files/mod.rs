@@ -1,6 +1,7 @@
 //! Walking, reading, globbing and writing. The only code that touches the project's files.
 
 mod glob;
+mod interrupt;
 pub mod paths;
 mod source;
 mod store;

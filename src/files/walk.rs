@@ -123,6 +123,8 @@ impl Tree {
                     self.passed_over.extend(reason.map(|reason| (folder, reason)));
                     continue;
                 }
+                // A FIFO or a device is nobody's source.
+                _ if !entry.file_type().is_file() && !entry.path().is_file() => continue,
                 name if is_cmake_file(name) => &mut self.cmake_files,
                 name if is_makefile(name) => &mut self.makefiles,
                 name if SourceKind::of(name).is_some() => {
