@@ -1,0 +1,2 @@
+add_executable(fall main.cpp)
+target_link_libraries(fall physics)

@@ -1,0 +1,1 @@
+__device__ float gravity() { return 9.81f; }
