@@ -66,6 +66,10 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
         let message = format!("the migration has to edit this place, but {why}");
         Finding::new(RuleId::MigrationBlocker, Severity::Note, span, message)
     }));
+    // Whoever sees a use of FindCUDA must learn why it stays, wherever the cause is.
+    if findings.iter().any(|finding| finding.rule.is_legacy_use()) {
+        findings.extend(hidden.into_iter().filter(|it| it.rule == RuleId::MigrationBlocker && !silence.suppresses(it)));
+    }
     if is_whole && config.is_selected(RuleId::UnusedSuppression) {
         findings.extend(model.reached.iter().chain(&unreached).flat_map(|&file| silence.unused_comments(file)));
     }

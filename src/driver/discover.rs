@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Request;
 use super::check::Verdict;
 use super::scope::{LIST_FILE, Named, declares_project, outermost};
+use super::{Mode, Request};
 use crate::config::{Config, Configs};
 use crate::eval;
 use crate::files::{Files, Tree, paths, repository_root, walk};
@@ -25,6 +25,8 @@ pub struct Root {
     /// Nothing outside this folder is reported or edited.
     pub top: String,
     pub config: Arc<Config>,
+    /// What is wrong with the configuration file. It counts only if the project is asked for.
+    config_error: Option<String>,
     /// The CMake files that are nearer to this project than to any other, and that no other runs.
     pub owned: Vec<String>,
 }
@@ -49,7 +51,7 @@ type Evaluated<'f> = (Root, Model<'f>);
 pub struct Evaluator<'f, 'a> {
     pub files: &'f Files,
     configs: Configs<'a>,
-    kept: FxHashMap<String, Result<Evaluated<'f>, String>>,
+    kept: FxHashMap<String, Evaluated<'f>>,
 }
 
 impl<'f> Evaluator<'f, '_> {
@@ -57,33 +59,48 @@ impl<'f> Evaluator<'f, '_> {
     pub fn reaches_into(&mut self, folder: &str, inner: &str) -> bool {
         let entry = paths::join(folder, LIST_FILE);
         let evaluated = self.take(folder, Some(&entry), folder);
-        let reaches = evaluated.as_ref().is_ok_and(|(_, model)| reached(model).any(|it| paths::is_within(it, inner)));
+        let reaches = reached(&evaluated.1).any(|path| paths::is_within(path, inner));
         self.kept.insert(entry, evaluated);
         reaches
     }
 
-    fn take(&mut self, folder: &str, entry: Option<&str>, top: &str) -> Result<Evaluated<'f>, String> {
+    fn take(&mut self, folder: &str, entry: Option<&str>, top: &str) -> Evaluated<'f> {
         let boundary = repository_root(folder).unwrap_or(top).to_owned();
-        if let Some(Ok((root, model))) = entry.and_then(|entry| self.kept.remove(entry))
+        if let Some((root, model)) = entry.and_then(|entry| self.kept.remove(entry))
             && root.boundary == boundary
         {
-            return Ok((Root { top: top.to_owned(), ..root }, model));
+            return (Root { top: top.to_owned(), ..root }, model);
         }
+        let config = self.configs.of_project(folder);
         let root = Root {
             folder: folder.to_owned(),
             entry: entry.map(str::to_owned),
             boundary,
             top: top.to_owned(),
-            config: self.configs.of_project(folder)?,
+            config: config.clone().unwrap_or_default(),
+            config_error: config.err(),
             owned: Vec::new(),
         };
         let model = root.evaluate(self.files);
-        Ok((root, model))
+        (root, model)
     }
 
-    /// The projects below `top`: each `CMakeLists.txt` that no project above it reaches, unless it is a fragment.
-    fn projects_in(&mut self, tree: &Tree, top: &str) -> Result<Vec<Evaluated<'f>>, String> {
-        let cmake_files = paths::below(&tree.cmake_files, top);
+    /// The projects in the rest of the repositories of `tops`. They are not linted, but a fix must not break them.
+    fn neighbours(&mut self, tops: &[String], projects: &[Evaluated<'f>]) -> Vec<Evaluated<'f>> {
+        let mut repositories: Vec<&str> = tops.iter().filter_map(|top| repository_root(top)).collect();
+        repositories.retain(|repository| !tops.iter().any(|top| top == repository));
+        let mut neighbours = Vec::new();
+        for repository in outermost(repositories) {
+            let run: FxHashSet<&str> = projects.iter().flat_map(|(_, model)| reached(model)).collect();
+            let mut rest = walk(self.files, std::slice::from_ref(&repository), &[]).cmake_files;
+            rest.retain(|path| !run.contains(path.as_str()) && !tops.iter().any(|top| paths::is_within(path, top)));
+            neighbours.extend(self.projects_among(&rest, &repository));
+        }
+        neighbours
+    }
+
+    /// Each `CMakeLists.txt` that no project above it reaches is a project, unless it is a fragment.
+    fn projects_among(&mut self, cmake_files: &[String], top: &str) -> Vec<Evaluated<'f>> {
         let mut lists: Vec<&String> = cmake_files.iter().filter(|it| paths::file_name(it) == LIST_FILE).collect();
         lists.sort_by_cached_key(|path| path.matches('/').count());
         let mut projects = Vec::new();
@@ -95,7 +112,7 @@ impl<'f> Evaluator<'f, '_> {
             if is_inner && (run_by_others.contains(list.as_str()) || !declares_project(self.files, list)) {
                 continue;
             }
-            let (root, model) = self.take(folder, Some(list), top)?;
+            let (root, model) = self.take(folder, Some(list), top);
             run_by_others.extend(reached(&model).filter(|path| path != list));
             folders.insert(folder);
             projects.push((root, model));
@@ -118,10 +135,10 @@ impl<'f> Evaluator<'f, '_> {
             }
         }
         if !loose.is_empty() {
-            let (root, model) = self.take(top, None, top)?;
+            let (root, model) = self.take(top, None, top);
             projects.push((Root { owned: loose, ..root }, model));
         }
-        Ok(projects)
+        projects
     }
 }
 
@@ -143,7 +160,12 @@ pub struct Workspace<'f> {
 
 impl<'f> Workspace<'f> {
     /// Also returns the model of each of `roots`.
-    pub fn discover(files: &'f Files, request: &Request, errors: &mut Vec<String>) -> (Workspace<'f>, Vec<Model<'f>>) {
+    pub fn discover(
+        files: &'f Files,
+        request: &Request,
+        mode: Mode,
+        errors: &mut Vec<String>,
+    ) -> (Workspace<'f>, Vec<Model<'f>>) {
         let current_folder = paths::current_folder();
         let resolved = request.paths.iter().map(|path| Named::resolve(path));
         let named: Vec<Named> = resolved.filter_map(|named| named.map_err(|error| errors.push(error)).ok()).collect();
@@ -155,19 +177,24 @@ impl<'f> Workspace<'f> {
 
         let mut projects = Vec::new();
         for top in &tops {
-            projects.extend(evaluator.projects_in(&tree, top).map_err(|error| errors.push(error)).unwrap_or_default());
+            projects.extend(evaluator.projects_among(paths::below(&tree.cmake_files, top), top));
         }
         for Named { path, .. } in named.iter().filter(|named| named.is_folder) {
             if paths::below(&tree.cmake_files, path).is_empty() && paths::below(&tree.makefiles, path).is_empty() {
                 errors.push(format!("{}: no CMake files in this folder", paths::shown(path, &current_folder)));
             }
         }
+        let neighbours = if mode == Mode::Lint { Vec::new() } else { evaluator.neighbours(&tops, &projects) };
+        let run_next_door: FxHashSet<&str> = neighbours.iter().flat_map(|(_, model)| reached(model)).collect();
+        projects.iter_mut().for_each(|(root, _)| root.owned.retain(|path| !run_next_door.contains(path.as_str())));
         let mut sharers = FxHashMap::default();
-        for (root, model) in &projects {
+        for (root, model) in projects.iter().chain(&neighbours) {
             model.reached.iter().for_each(|&file| *sharers.entry(root.real_path(files, file)).or_default() += 1);
         }
         sharers.retain(|_, count| *count > 1);
         retain_asked_for(&mut projects, &named);
+        errors.extend(projects.iter().filter_map(|(root, _)| root.config_error.clone()));
+        projects.retain(|(root, _)| root.config_error.is_none());
         let group_of = tie_by_shared_files(&projects, &sharers);
         let (roots, models) = projects.into_iter().unzip();
         (Workspace { files, current_folder, tree, roots, sharers, group_of }, models)

@@ -9,6 +9,8 @@ mod silence;
 use std::path::PathBuf;
 use std::{panic, thread};
 
+use rustc_hash::FxHashSet;
+
 pub use fix::Patch;
 
 use crate::config::Options;
@@ -73,7 +75,7 @@ impl Outcome<'_> {
 pub fn run<'f>(files: &'f Files, request: &Request, mode: Mode) -> Outcome<'f> {
     with_large_stack(|| {
         let mut outcome = Outcome::default();
-        let (workspace, models) = Workspace::discover(files, request, &mut outcome.errors);
+        let (workspace, models) = Workspace::discover(files, request, mode, &mut outcome.errors);
         outcome.projects = workspace.roots.iter().filter_map(|root| root.entry.clone()).collect();
         let verdicts: Vec<Verdict> =
             models.into_iter().enumerate().map(|(index, model)| check::check(&workspace, index, &model)).collect();
@@ -96,7 +98,8 @@ pub fn run<'f>(files: &'f Files, request: &Request, mode: Mode) -> Outcome<'f> {
         let place = |finding: &Finding| (&files.get(finding.span.file).path, finding.span.start, finding.rule);
         outcome.findings.sort_by(|a, b| place(a).cmp(&place(b)).then(b.severity.cmp(&a.severity)));
         outcome.findings.dedup_by(|a, b| place(a) == place(b) && a.span.end == b.span.end);
-        outcome.errors.dedup();
+        let mut said = FxHashSet::default();
+        outcome.errors.retain(|error| said.insert(error.clone()));
         outcome
     })
 }
@@ -105,7 +108,7 @@ pub fn run<'f>(files: &'f Files, request: &Request, mode: Mode) -> Outcome<'f> {
 pub fn inspect(files: &Files, request: &Request, mut visit: impl FnMut(&Model) + Send) -> Vec<String> {
     with_large_stack(|| {
         let mut errors = Vec::new();
-        let (workspace, models) = Workspace::discover(files, request, &mut errors);
+        let (workspace, models) = Workspace::discover(files, request, Mode::Lint, &mut errors);
         for model in &models {
             errors.extend(check::refusals(&workspace, model));
             visit(model);

@@ -75,14 +75,19 @@ impl<'a> Silence<'a> {
         self.standings.borrow_mut().entry(id).or_insert_with(look_up).clone()
     }
 
-    /// Whether a finding is kept from the user. The comments that do it count as used.
+    /// Whether a finding is kept from the user.
     pub fn hides(&self, finding: &Finding) -> bool {
+        self.suppresses(finding) || self.standing(finding.span.file).foreign.is_some()
+    }
+
+    /// Whether a finding's rule is silenced at its place. The comments that do it count as used.
+    pub fn suppresses(&self, finding: &Finding) -> bool {
         let standing = self.standing(finding.span.file);
         let start = Span { end: finding.span.start + 1, ..finding.span };
         let comments = standing.file_comments.iter().chain(standing.comments_on(start));
         let naming = comments.filter(|comment| comment.suppression.rule == Ok(finding.rule));
         let is_suppressed = naming.map(|comment| comment.is_used.set(true)).count() > 0;
-        is_suppressed || standing.foreign.is_some() || standing.ignored.contains(&finding.rule)
+        is_suppressed || standing.ignored.contains(&finding.rule)
     }
 
     /// Why a fix may not edit `span`. A comment on a command keeps every fix away from it;
