@@ -1,16 +1,22 @@
-//! `explain`: what a rule means, from its file in `rules/`.
+//! `cmake-cuda-lint explain [RULE]`: what a rule means, from its file in `rules/`.
 
 use std::collections::BTreeMap;
 
 use colored::Colorize;
 
+use super::{Status, print};
 use crate::catalog::RuleId;
 
 const WIDTH: usize = 100;
 
-/// The description of one rule, or the list of all.
-pub fn explain(rule: Option<RuleId>) -> String {
-    rule.map_or_else(list, describe)
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The rule's name; without one, all rules are listed
+    rule: Option<RuleId>,
+}
+
+pub fn run(arguments: Arguments) -> Result<Status, String> {
+    print(|out| out.write_all(arguments.rule.map_or_else(list, describe).as_bytes())).map(|()| Status::Clean)
 }
 
 fn list() -> String {

@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file, with its `Arguments` and a `run`.
 
 mod completions;
+mod explain;
 mod lint;
 mod settings;
 mod targets;
@@ -37,6 +38,8 @@ struct Cli {
 enum Command {
     /// Show what each CUDA target is built with, and where that is set
     Targets(targets::Arguments),
+    /// Describe a rule, or list all rules
+    Explain(explain::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
 }
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
     let run = || match cli.command {
         None => lint::run(cli.lint),
         Some(Command::Targets(arguments)) => targets::run(arguments),
+        Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     };
     // A panic has printed its own message.
