@@ -1,7 +1,8 @@
 severity: error
 summary: CMake will mangle flags on their way to nvcc
 why: >-
-  `CMAKE_CUDA_FLAGS` is a command line, so the semicolons of a list end the shell's command. Compile options are the
+  `CMAKE_CUDA_FLAGS` is a command line: the semicolons of a list end the shell's command, an appended flag needs a
+  blank before it, and generator expressions are not worked out. Compile options are the
   opposite: each item is one argument even if it has blanks, and a repeated item is dropped, which tears pairs such as
   `-Xptxas -v -Xptxas -O2` apart.
 fix: >-

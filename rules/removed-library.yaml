@@ -5,7 +5,7 @@ why: >-
   toolkit given with `--cuda-version` lacks the library. With no version, it is a warning if CUDA 12.0 lacks it and a
   note if only a later release does. A link behind a test for the library or the toolkit's version is not reported.
 fix: >-
-  With `--cuda-version`, link its successor, if there is one (unsafe).
+  With `--cuda-version`, link its successor, if there is one (safe).
 errors:
   - "links to: CUDA::nvToolsExt but the target was not found"
   - "cannot find -lnvToolsExt"

@@ -6,7 +6,8 @@ why: >-
   the build gets the same thing another way. Names that users set to steer a search are exempt, and so is a project
   that loads code which may call FindCUDA.
 fix: >-
-  Use the `CUDA::` target or the `CUDAToolkit_` variable that means the same (unsafe).
+  Use the `CUDA::` target or the `CUDAToolkit_` variable that means the same (safe where the program cannot link
+  without it, else unsafe).
 errors:
   - "undefined reference to `cublas..."
   - "undefined reference to `cufft..."

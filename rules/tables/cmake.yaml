@@ -36,6 +36,14 @@ cuda_lookalikes: CMAKE_CUDA_COMPILER_A CMAKE_CUDA_COMPILER_ID CUDA_STANDARD_ CUD
 # The first CMake that has each CUDA feature.
 features:
   language: "3.8"
+  $<CUDA_COMPILER_ID: "3.15"
+  $<CUDA_COMPILER_VERSION: "3.15"
+  $<COMPILE_LANG_AND_ID:CUDA: "3.15"
+  $<DEVICE_LINK: "3.18"
+  cuda_std_11: "3.17"
+  cuda_std_14: "3.17"
+  cuda_std_17: "3.18"
+  cuda_std_20: "3.25.2"
   CUDAToolkit: "3.17"
   CUDA_RUNTIME_LIBRARY: "3.17"
   CUDA_ARCHITECTURES: "3.18"

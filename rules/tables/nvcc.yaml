@@ -37,13 +37,21 @@ without_value: >-
 werror_values: >-
   all-warnings cross-execution-space-call reorder default-stream-launch missing-launch-bounds
   ext-lambda-captures-this deprecated-declarations
+# Those among them that GCC knows too.
+host_werror_values: reorder deprecated-declarations
+
+# The host compiler's values for options that nvcc has too and then refuses, by their start.
+host_values:
+  O: s g z fast -
+  std: gnu c++98 c++0x c++1y c++1z c++2a c++2b c89 c99 c11 c17
 
 # Options that GCC refuses, by their short name.
 host_rejects: >-
   arch code gencode rdc ccbin Xcompiler Xptxas Xnvlink Xcudafe Xfatbin maxrregcount default-stream ftz fmad prec-div
   prec-sqrt diag-suppress G expt-relaxed-constexpr extended-lambda expt-extended-lambda use_fast_math lineinfo
   dc dlto restrict res-usage src-in-ptx keep cudart allow-unsupported-compiler forward-unknown-to-host-compiler
-  extra-device-vectorization
+  extra-device-vectorization t compress-mode no-compress split-compile split-compile-extended diag-error diag-warn
+  err-no no-err-no static-global-template-stub Wext-lambda-captures-this Wdefault-stream-launch Wmissing-launch-bounds
 
 # Host flags that change nothing but diagnostics, or that CUDA sources need as well, by their start.
 # nvcc hands them on when CMake calls it.
@@ -52,7 +60,8 @@ harmless_host_flags: -Wall -Wextra -Wno- -Wunused -Wshadow -Wsign-compare -fPIC 
 # How the options of GCC and Clang start. One that is not also nvcc's stops it, unless it is told to forward them.
 host_options: >-
   -W -f -march -mtune -mcpu -mavx -msse -mssse -mfma -mfpu -mno- -mpopcnt -maes -pthread -pedantic -pipe -ggdb -g0 -g1
-  -g2 -g3 -gdwarf -rdynamic -stdlib -ansi --coverage
+  -g2 -g3 -gdwarf -rdynamic -stdlib -ansi --coverage -mcmodel -mthreads -mf16c -mbmi -iquote -idirafter
+  -static-lib -openmp -qopenmp -xHost
 
 # Libraries that every Linux system has.
 system_libraries: m dl rt pthread stdc++

@@ -165,6 +165,8 @@ pub struct Nvcc {
     pub attached: Names,
     pub without_value: Names,
     pub werror_values: Names,
+    host_werror_values: Names,
+    pub host_values: BTreeMap<String, Names>,
     pub host_rejects: Names,
     pub harmless_host_flags: Names,
     host_options: Names,
@@ -175,6 +177,11 @@ impl Nvcc {
     /// Whether a word that is no option of nvcc's is surely one of GCC's or Clang's.
     pub fn is_host_option(&self, word: &str) -> bool {
         self.host_options.starts(word)
+    }
+
+    /// Whether GCC refuses the `value` of `-Werror`.
+    pub fn is_own_warning_kind(&self, value: &str) -> bool {
+        value.split(',').any(|kind| self.werror_values.contains(kind) && !self.host_werror_values.contains(kind))
     }
 
     /// Whether GCC refuses nvcc's option `name` when it is spelt as in `word`.

@@ -94,7 +94,7 @@ impl<'f> Editor<'f> {
             end = next_line(text, end);
         }
         let ending = if text[..end].ends_with('\n') { "" } else { style.line_ending };
-        self.replace(Span::new(site.file, to..to), [&text[from..end], ending].concat());
+        self.replace(Span::new(site.file, to..to), self.current_text(Span::new(site.file, from..end)) + ending);
         self.replace(Span::new(site.file, from..end), "");
     }
 

@@ -96,6 +96,12 @@ impl Model<'_> {
         levels.into_iter().rev().flatten().collect()
     }
 
+    /// The entries of these kinds as they were given, to any target or directory.
+    pub fn given_entries<'a>(&'a self, kinds: &'a [Setting]) -> impl Iterator<Item = &'a Entry> {
+        let settings = self.targets.iter().map(|it| &it.settings).chain(self.directories.iter().map(|it| &it.settings));
+        settings.flat_map(|settings| kinds.iter().flat_map(|&kind| settings.get(kind)))
+    }
+
     /// Everything of one kind that applies to a target: its directory's, its own, and what its libraries pass on.
     pub fn entries(&self, target: &Target, setting: Setting) -> Vec<Entry> {
         let own = target.settings.get(setting).iter().filter(|entry| entry.is_own);

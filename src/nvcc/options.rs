@@ -65,10 +65,8 @@ pub fn is_architecture_option(name: &str) -> bool {
 /// Whether this is a host compiler's flag that nvcc mistakes for its own and refuses, even when it forwards others.
 pub fn rejects_host_flag(name: &str, value: &str) -> bool {
     match name {
-        "O" => matches!(value, "s" | "g" | "z" | "fast"),
-        "std" => value.starts_with("gnu") || matches!(value, "c++0x" | "c++1y" | "c++1z" | "c++2a" | "c99" | "c11"),
         "Werror" => !value.contains('$') && !value.split(',').all(|kind| NVCC.werror_values.contains(kind)),
-        _ => false,
+        _ => NVCC.host_values.get(name).is_some_and(|values| values.starts(value)),
     }
 }
 

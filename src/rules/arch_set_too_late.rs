@@ -1,9 +1,9 @@
 //! A default for the architectures can never apply, or is set after its targets.
 
-use super::repair::{move_before, set_before_enabling};
+use super::repair::{environment_guard, set_before_enabling, set_before_target};
 use super::{message_when, severity_when};
 use crate::catalog::{RuleId, Severity};
-use crate::finding::{Finding, FixKind};
+use crate::finding::{Editor, Finding, Fix};
 use crate::model::{Cond, Model, Read, ReadKind, Step, Target, WriteKind};
 use crate::project::Project;
 use crate::syntax::Site;
@@ -40,17 +40,33 @@ fn dead_defaults(model: &Model, unserved: &[(&Target, Cond)], findings: &mut Vec
     for (step, write) in defaults {
         let is_earlier = |enabling: &&Step| enabling.order < step.order && model.entails(step.cond, enabling.cond);
         let Some(&enabling) = model.enablings.iter().find(is_earlier) else { continue };
+        // A subproject's default is for when it is built alone. Here the choice is its parent's.
+        let enables_later = |later: &Step| later.order > step.order && model.is_within(later.directory, step.directory);
+        if enabling.directory != step.directory && model.enablings.iter().any(enables_later) {
+            continue;
+        }
         let cond = model.logic.and(step.cond, unserved);
         let Some(severity) = severity_when(model, cond, Severity::Error) else { continue };
         let message = format!("this default never applies, because enabling CUDA has already set `{VARIABLE}`");
-        let editor = set_before_enabling(model, write, VARIABLE, enabling);
         findings.push(
             Finding::new(RuleId::ArchSetTooLate, severity, model.files.command(write).span, message)
                 .label(model.files.command(enabling.site).span, "this caches nvcc's default")
                 .help("set the default before CUDA is enabled")
-                .fix(editor.and_then(|it| it.into_fix(FixKind::Unsafe, "set the default before CUDA is enabled"))),
+                .fix(move_default(model, step, write, enabling)),
         );
     }
+}
+
+fn move_default(model: &Model, step: Step, write: Site, enabling: Step) -> Option<Fix> {
+    let mut editor = Editor::new(model.files);
+    // Until now `CUDAARCHS` has won, and it should still.
+    let guard = model.files.command(step.site);
+    let text = model.files.text(guard.span);
+    if guard.name == "if" && !text.contains("CUDAARCHS") && !text.contains(" OR ") {
+        let last = guard.arguments.last()?.span;
+        editor.replace(last, [model.files.text(last), environment_guard(model, step)].concat());
+    }
+    set_before_enabling(model, editor, write, VARIABLE, enabling)
 }
 
 /// The `set()` in an `if()` that holds only while the variable has no value.
@@ -84,14 +100,12 @@ fn late_writes(model: &Model, unserved: &[(&Target, Cond)], findings: &mut Vec<F
         let cond = model.logic.and(cond, step.cond);
         let Some(severity) = severity_when(model, cond, Severity::Error) else { continue };
         let message = format!("`{VARIABLE}` is set after `{}` is made, and does not reach it", target.name);
-        let maker = model.stack(target.step).find(|outer| outer.frame == step.frame);
-        let editor = maker.and_then(|maker| move_before(model, step.site, VARIABLE, maker.site));
         let span = model.files.command(step.site).span;
         findings.push(
             Finding::new(RuleId::ArchSetTooLate, severity, span, message_when(model, cond, message))
                 .label(model.files.command(target.step.site).span, "the target copies the variable here")
                 .help("set it before the target is made")
-                .fix(editor.and_then(|it| it.into_fix(FixKind::Unsafe, "set it before the target is made"))),
+                .fix(set_before_target(model, step, VARIABLE, target)),
         );
     }
 }

@@ -30,8 +30,11 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let Some((used, minimum)) = too_new.into_iter().find_map(|it| Some((it, unguarded_minimum(model, it)?))) else {
         return;
     };
-    let feature =
-        if used.feature == "language" { "the CUDA language".to_owned() } else { format!("`{}`", used.feature) };
+    let feature = match used.feature {
+        "language" => "the CUDA language".to_owned(),
+        expression if expression.starts_with("$<") => format!("`{expression}...>`"),
+        name => format!("`{name}`"),
+    };
     let message = format!("{feature} needs CMake {}, but the project accepts {minimum}", used.since);
     let declared = model.minimums.iter().find(|(_, version)| *version == minimum).map(|(step, _)| step.site);
     findings.push(
@@ -67,6 +70,14 @@ fn uses(model: &Model) -> Vec<Use> {
         links.filter(|link| link.word.text.starts_with("CUDA::") && model.targets_named(&link.word.text).is_empty())
     {
         add(&link.word.text, link.step, link.word.cond, Some(link.word.origin()));
+    }
+    let kinds = [Setting::Options, Setting::Definitions, Setting::LinkOptions, Setting::Features];
+    let expressions: Vec<&String> = CMAKE.features.keys().filter(|feature| feature.starts_with("$<")).collect();
+    for entry in model.given_entries(&kinds) {
+        let text = model.files.text(entry.argument);
+        let written = expressions.iter().map(|it| it.as_str()).filter(|it| text.contains(it));
+        let standard = Some(entry.word.text.as_str()).filter(|it| it.starts_with("cuda_std_"));
+        written.chain(standard).for_each(|feature| add(feature, entry.step, entry.step.cond, Some(entry.argument)));
     }
 
     let mut add_setting = |name: &str, step: Step, value: &Value| {

@@ -8,7 +8,7 @@ use crate::catalog::{RuleId, Severity, TOOLKITS};
 use crate::finding::{Editor, Finding, FixKind};
 use crate::model::{Entry, Model, Package, Setting, Word, WriteKind};
 use crate::project::Project;
-use crate::syntax::Span;
+use crate::syntax::{Quoting, Span};
 
 const SETTINGS: [Setting; 4] = [Setting::Includes, Setting::LinkDirectories, Setting::Links, Setting::Options];
 
@@ -20,8 +20,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             places.entry(span).or_insert_with(|| (word.text.to_string(), Vec::new())).1.extend(entry);
         }
     };
-    let settings = model.targets.iter().map(|it| &it.settings).chain(model.directories.iter().map(|it| &it.settings));
-    for entry in settings.flat_map(|settings| SETTINGS.iter().flat_map(|&setting| settings.get(setting))) {
+    for entry in model.given_entries(&SETTINGS) {
         note(&entry.word, Some(entry));
     }
     for target in model.cuda_targets() {
@@ -73,21 +72,27 @@ fn written_path(model: &Model, word: &Word) -> Option<Span> {
 fn take_from_toolkit(model: &Model, editor: &mut Editor, span: Span, uses: &[&Entry]) -> Option<()> {
     let text = Some(model.files.text(span)).filter(|text| !text.starts_with('-') && !uses.is_empty())?;
     let rest = below_installation(text)?.trim_end_matches('/');
+    // Only a path that starts here, in text that can hold a reference, can be replaced.
+    let site = model.files.site_at(span)?;
+    let argument = model.files.command(site).arguments.iter().find(|it| it.span.contains(span))?;
+    if argument.quoting == Quoting::Bracket || uses.iter().any(|entry| !entry.word.text.starts_with(text)) {
+        return None;
+    }
     // FindCUDA's and FindCUDAToolkit's variables are those of the platform that is built for.
-    let folder = rest.strip_prefix("/targets/").and_then(|it| Some(&it[it.find('/')?..])).unwrap_or(rest);
-    for entry in uses {
-        let has_findcuda = model.searches_for(Package::FindCuda).any(|search| model.precedes(search.step, entry.step));
-        let is_whole = entry.argument.contains(span) && entry.word.text == text;
-        let path = match (folder, has_findcuda) {
-            _ if !is_whole => return None,
-            ("/include", true) => "${CUDA_INCLUDE_DIRS}",
-            ("/include", false) => "${CUDAToolkit_INCLUDE_DIRS}",
-            ("/lib64", true) => "${CUDA_TOOLKIT_ROOT_DIR}/lib64",
-            ("/lib" | "/lib64" | "/lib/x64", false) => "${CUDAToolkit_LIBRARY_DIR}",
-            _ => return None,
+    let inner = rest.strip_prefix("/targets/").and_then(|it| Some(&it[it.find('/')?..])).unwrap_or(rest);
+    let is_whole = uses.iter().all(|entry| entry.word.text == text);
+    let library = ["/lib64", "/lib/x64", "/lib"].iter().find_map(|folder| inner.strip_prefix(folder));
+    for &step in model.runs(site) {
+        let has_findcuda = model.searches_for(Package::FindCuda).any(|search| model.precedes(search.step, step));
+        let path = match (inner, library.filter(|it| it.is_empty() || it.starts_with('/'))) {
+            ("/include", _) if is_whole && has_findcuda => "${CUDA_INCLUDE_DIRS}".to_owned(),
+            ("/include", _) if is_whole => "${CUDAToolkit_INCLUDE_DIRS}".to_owned(),
+            _ if has_findcuda => ["${CUDA_TOOLKIT_ROOT_DIR}", below_installation(text)?].concat(),
+            (_, Some(file)) if is_whole => ["${CUDAToolkit_LIBRARY_DIR}", file].concat(),
+            _ => ["${CUDAToolkit_BIN_DIR}/..", below_installation(text)?].concat(),
         };
         if !has_findcuda {
-            find_toolkit(model, editor, entry.step)?;
+            find_toolkit(model, editor, step)?;
         }
         editor.replace(span, path);
     }

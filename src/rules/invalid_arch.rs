@@ -54,6 +54,25 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             report(span, cond, &message, &|| None);
         }
     }
+    model.cuda_targets().for_each(|target| overridden_flags(model, target, findings));
+}
+
+/// Two `-arch` in one list of flags. A target's own may override its directory's on purpose.
+fn overridden_flags(model: &Model, target: &Target, findings: &mut Vec<Finding>) {
+    let flags = model.nvcc_flags(target);
+    let mut written = flags.iter().filter(|flag| flag.name == "arch" && flag.is_known());
+    while let Some(first) = written.next() {
+        let rivals = written.clone().filter(|it| it.channel == first.channel && it.value != first.value);
+        let mut together = rivals.map(|last| (last, model.logic.and(first.cond, last.cond)));
+        if let Some((last, cond)) = together.find(|&(_, cond)| model.holds_by_default(cond)) {
+            let message = format!("`{}` is lost, because nvcc takes only the last `-arch`", first.text());
+            findings.push(
+                Finding::new(RuleId::InvalidArch, Severity::Warning, first.origin(), message_when(model, cond, message))
+                    .label(last.origin(), "this one overrides it")
+                    .help("list several architectures in `CUDA_ARCHITECTURES`, or each in a `-gencode`"),
+            );
+        }
+    }
 }
 
 /// The command that leaves the target with an empty list, where policy CMP0104 makes that an error.
@@ -93,7 +112,7 @@ fn fix_flag(model: &Model, flow: &Flow, choice: &ArchChoice) -> Option<Fix> {
         let value = respell_option(flag.name, &flag.value, choice.flags.len() > 1);
         if value != flag.value {
             let span = flag.words.last()?.literal_span()?;
-            let is_for_nvcc = matches!(flow.sink_of(span), Sink::NvccFlags | Sink::CompileOptions);
+            let is_for_nvcc = flow.sink_of(span).is_flags();
             let start = model.files.text(span).strip_suffix(flag.value.as_str()).filter(|_| is_for_nvcc)?;
             editor.replace(span, [start, &value].concat());
         }

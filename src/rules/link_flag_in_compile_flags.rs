@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::repair::{Flow, Sink, find_toolkit, link_library};
+use super::repair::{Flow, find_toolkit, link_library};
 use crate::catalog::{FINDCUDA, NVCC, RuleId, Severity};
 use crate::finding::{Editor, Finding, FixKind};
 use crate::model::{Flag, Model, Target};
@@ -62,7 +62,7 @@ fn library_for(target: &Target, name: &str) -> Option<String> {
 fn move_to_links(model: &Model, flow: &Flow, editor: &mut Editor, uses: &[(&Target, Flag)]) -> Option<()> {
     for (target, flag) in uses {
         let library = library_for(target, &flag.value).filter(|_| flag.name == "l")?;
-        let spans = flag.literal_spans().filter(|spans| flow.sink_of(spans[0]) != Sink::Other)?;
+        let spans = flag.literal_spans().filter(|spans| flow.sink_of(spans[0]).is_flags())?;
         spans.into_iter().for_each(|span| editor.remove_text(span));
         if library.is_empty()
             || model.links(target).any(|link| link.word.text == library || link.word.text == flag.value)

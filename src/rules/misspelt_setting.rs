@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::repair::Flow;
 use crate::catalog::{CMAKE, FINDCUDA, RuleId, Severity};
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Model, ReadKind, Step, UnreadKind};
+use crate::model::{Model, ReadKind, Step, UnreadKind, Write, WriteKind};
 use crate::project::Project;
 use crate::syntax::Span;
 
@@ -70,13 +70,19 @@ fn meant_variable(model: &Model, name: &str) -> Option<String> {
     property.map(|it| format!("CMAKE_{it}")).or_else(|| near_miss(name, CMAKE.cuda_variables.iter()).map(str::to_owned))
 }
 
+/// Whether the write keeps what the variable holds, so that under its right name it loses nothing.
+fn only_adds(model: &Model, write: &Write) -> bool {
+    let text = model.files.text(model.files.command(write.step.site).span);
+    write.kind == WriteKind::Append || text.contains(&format!("${{{}}}", write.name))
+}
+
 fn finding(model: &Model, flow: &Flow, step: Step, name: &str, meant: &str, kind: &str) -> Option<Finding> {
     let command = model.files.command(step.site).span;
     let span = flow.mentions(name).iter().copied().find(|&span| command.contains(span))?;
     let mut editor = Editor::new(model.files);
     if kind == "property" {
         editor.replace(span, meant);
-    } else if model.writes_to(meant).next().is_none() {
+    } else if model.writes_to(meant).next().is_none() || model.writes_to(name).all(|write| only_adds(model, write)) {
         flow.mentions(name).iter().for_each(|&mention| editor.replace(mention, meant));
     }
     let message = format!("nothing reads the {kind} `{name}`; did you mean `{meant}`?");

@@ -6,7 +6,7 @@ use super::repair::{Flow, Sink};
 use super::{message_when, severity_when};
 use crate::catalog::{NVCC, RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Channel, Flag, Language, Model, Setting, Settings, Word};
+use crate::model::{Channel, Flag, Language, Model, Setting, Settings, Word, Write};
 use crate::nvcc::parse_option;
 use crate::project::Project;
 use crate::syntax::Span;
@@ -17,6 +17,11 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         return;
     }
     let flow = Flow::new(model);
+    // The C++ compiler may be nvcc, or a wrapper of it such as Kokkos puts in its place.
+    let is_nvcc = |write: &Write| write.value.render().to_ascii_lowercase().contains("nvcc");
+    if model.writes_to("CMAKE_CXX_COMPILER").any(is_nvcc) || !flow.mentions("Kokkos").is_empty() {
+        return;
+    }
     let mut seen = FxHashSet::default();
     for target in &model.targets {
         let Some(source) = target.sources.iter().find(|source| source.is_host_source()) else { continue };
@@ -51,8 +56,10 @@ fn may_have_any(model: &Model) -> bool {
         return false;
     }
     let holds_one = |text: &str| {
-        text.split([' ', ';', ':'])
-            .any(|word| parse_option(word).is_some_and(|it| NVCC.rejected_by_host(it.name, word)))
+        text.split([' ', ';', ':']).any(|word| {
+            NVCC.is_own_warning_kind(word.trim_start_matches("-Werror="))
+                || parse_option(word).is_some_and(|it| NVCC.rejected_by_host(it.name, word))
+        })
     };
     let gives_one = |settings: &Settings| {
         [Setting::Options, Setting::RawFlags].iter().flat_map(|&setting| settings.get(setting)).any(|entry| {
@@ -73,7 +80,8 @@ fn is_refused(flag: &Flag) -> bool {
     // Apple's compilers have an `-arch` of their own.
     let names_cpu =
         flag.name == "arch" && !["sm_", "compute_", "native", "all"].iter().any(|it| flag.value.starts_with(it));
-    NVCC.rejected_by_host(flag.name, &flag.words[0].text) && !names_cpu
+    (NVCC.rejected_by_host(flag.name, &flag.words[0].text) && !names_cpu)
+        || (flag.name == "Werror" && NVCC.is_own_warning_kind(&flag.value))
 }
 
 fn fix(model: &Model, flow: &Flow, flag: &Flag) -> Option<Fix> {

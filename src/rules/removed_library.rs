@@ -4,7 +4,7 @@ use super::message_when;
 use super::repair::{find_toolkit, require_cmake};
 use crate::catalog::{FINDCUDA, RemovedLibrary, RuleId, Severity, TOOLKITS};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Entry, Model, Setting};
+use crate::model::{Entry, Model, ReadKind, Setting};
 use crate::project::Project;
 use crate::syntax::Version;
 
@@ -16,8 +16,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     if model.enablings.is_empty() && model.searches.is_empty() {
         return;
     }
-    let settings = model.targets.iter().map(|it| &it.settings).chain(model.directories.iter().map(|it| &it.settings));
-    for link in settings.flat_map(|settings| settings.get(Setting::Links)) {
+    emptied_variables(model, findings);
+    for link in model.given_entries(&[Setting::Links]) {
         let Some((name, library)) = removed(&link.word.text) else { continue };
         let cond = model.logic.and(link.word.cond, model.machine.toolkit_where(&model.logic, |it| it >= library.since));
         let is_provided = !model.targets_named(&link.word.text).is_empty();
@@ -46,6 +46,20 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
 }
 
+/// FindCUDA no longer searches for some libraries. Linking their variables is harmless, unless the code needs them.
+fn emptied_variables(model: &Model, findings: &mut Vec<Finding>) {
+    for read in model.reads.iter().filter(|read| read.kind == ReadKind::Expansion) {
+        let name = read.name.strip_prefix("CUDA_").and_then(|rest| rest.strip_suffix("_LIBRARY"));
+        let Some(library) = name.and_then(|name| TOOLKITS.removed_libraries.get(name)) else { continue };
+        let is_gone = FINDCUDA.result(&read.name).is_some_and(|result| result.gone);
+        let lacks_it = model.machine.toolkit_where(&model.logic, |it| it >= library.since);
+        if is_gone && model.writes_to(&read.name).next().is_none() && model.can_hold(model.logic.and(read.step.cond, lacks_it)) {
+            let message = format!("`{}` is empty from CUDA {} on, which has no such library", read.name, library.since);
+            findings.push(Finding::new(RuleId::RemovedLibrary, Severity::Note, read.span, message).help(&library.advice));
+        }
+    }
+}
+
 /// The library that an item names, as a target, a flag, a bare name or a variable of FindCUDA's.
 fn removed(item: &str) -> Option<(&'static str, &'static RemovedLibrary)> {
     let variable = item.strip_prefix("${CUDA_").and_then(|rest| rest.strip_suffix("_LIBRARY}"));
@@ -70,5 +84,5 @@ fn fix(model: &Model, link: &Entry, name: &str, library: &RemovedLibrary) -> Opt
     // This raises the minimum past the one that the toolkit's package needs, which must then not be raised as well.
     require_cmake(model, &mut editor, link.step, successor)?;
     find_toolkit(model, &mut editor, link.step)?;
-    editor.into_fix(FixKind::Unsafe, format!("link `{successor}`"))
+    editor.into_fix(FixKind::Safe, format!("link `{successor}`"))
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::repair::find_toolkit;
+use super::repair::{Flow, Sink, find_toolkit};
 use super::{message_when, severity_when};
 use crate::catalog::{FINDCUDA, LegacyResult, RuleId, Severity, TOOLKITS};
 use crate::finding::{Editor, Finding, Fix, FixKind};
@@ -18,10 +18,12 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         return;
     }
     let own: FxHashSet<&str> = model.writes.iter().map(|write| write.name.as_str()).collect();
+    let flow = Flow::new(model);
     let mut seen = FxHashSet::default();
     for read in model.reads.iter().filter(|read| read.kind != ReadKind::Existence && read.name.starts_with("CUDA_")) {
-        let Some(result) = FINDCUDA.result(&read.name).filter(|result| !result.hint && !result.gone) else { continue };
-        if own.contains(read.name.as_str()) || may_be_set(model, read) || !seen.insert(read.span) {
+        let Some(result) = FINDCUDA.result(&read.name).filter(|result| !result.gone) else { continue };
+        let is_exempt = own.contains(read.name.as_str()) || is_hint(model, read, &result);
+        if is_exempt || may_be_set(model, read) || !seen.insert(read.span) {
             continue;
         }
         let Some(severity) = severity_when(model, read.step.cond, harm(model, read, &result)) else { continue };
@@ -35,8 +37,30 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         if let Some(modern) = result.link.as_ref().or(result.value.as_ref()) {
             finding = finding.help(format!("use `{modern}`, from `find_package(CUDAToolkit)`"));
         }
-        findings.push(finding.fix(fix(model, read, &result)));
+        // Where the program cannot link without the library, there is one repair.
+        let is_broken = severity == Severity::Error && result.link.is_some();
+        let kind = if is_broken { FixKind::Safe } else { FixKind::Unsafe };
+        findings.push(finding.fix(fix(model, &flow, read, &result, kind)));
     }
+}
+
+/// Whether the value only steers a search, or is one that users may give.
+fn is_hint(model: &Model, read: &Read, result: &LegacyResult) -> bool {
+    let command = model.files.command(read.step.site);
+    if command.name.starts_with("find_") {
+        return true;
+    }
+    let is_version_test = |read: &Read| {
+        let arguments = &model.files.command(read.step.site).arguments;
+        let next = arguments.iter().find(|argument| argument.span.start >= read.span.end);
+        next.is_some_and(|it| ["VERSION_", "LESS", "GREATER"].iter().any(|test| model.files.text(it.span).starts_with(test)))
+    };
+    let is_optional = || {
+        let mut tests = model.reads.iter().filter(|it| it.name == read.name);
+        tests.any(|it| model.files.command(it.step.site).name.ends_with("if") && !is_version_test(it))
+    };
+    let is_relied_on = is_version_test(read) || command.name.ends_with("_directories");
+    result.hint && (!is_relied_on || is_optional())
 }
 
 fn may_be_set(model: &Model, read: &Read) -> bool {
@@ -69,7 +93,7 @@ fn is_used_but_not_linked(model: &Model, library: &str) -> bool {
         })
 }
 
-fn fix(model: &Model, read: &Read, result: &LegacyResult) -> Option<Fix> {
+fn fix(model: &Model, flow: &Flow, read: &Read, result: &LegacyResult, kind: FixKind) -> Option<Fix> {
     let files = model.files;
     let site = files.site_at(read.span)?;
     let command = files.command(site);
@@ -77,20 +101,25 @@ fn fix(model: &Model, read: &Read, result: &LegacyResult) -> Option<Fix> {
     let text = files.text(argument.content);
     let is_whole = text == read.name || text == format!("${{{}}}", read.name);
     let mut editor = Editor::new(files);
-    let modern = match (&result.link, &result.value) {
-        (Some(link), _) if is_whole && command.name.ends_with("link_libraries") => {
+    let searches = model.runs(site).iter().map(|&step| find_toolkit(model, &mut editor, step));
+    let search = searches.collect::<Option<Vec<_>>>()?.into_iter().next()?;
+    let title = match (&result.link, &result.value, &result.define) {
+        (Some(link), ..) if is_whole && flow.sink_of(read.span) == Sink::Links => {
             editor.replace(argument.span, link);
-            link
+            format!("use `{link}`")
         }
         // Glued to other text, a value that is now a list would break the path.
-        (_, Some(value)) if is_whole || result.path.is_none() => {
+        (_, Some(value), _) if is_whole || result.path.is_none() => {
             let named = references(text).into_iter().map(|(_, name)| argument.content.slice(name));
             let names: Vec<Span> = named.chain([argument.content]).filter(|it| files.text(*it) == read.name).collect();
             names.into_iter().for_each(|name| editor.replace(name, value));
-            value
+            format!("use `{value}`")
+        }
+        (.., Some(definition)) => {
+            editor.insert_after(search, definition);
+            format!("set `{}` from the toolkit that is found", read.name)
         }
         _ => return None,
     };
-    model.runs(site).iter().chain([&read.step]).try_for_each(|&step| find_toolkit(model, &mut editor, step))?;
-    editor.into_fix(FixKind::Unsafe, format!("use `{modern}`"))
+    editor.into_fix(kind, title)
 }

@@ -1,7 +1,8 @@
 //! An unconditional `set()` hides the architectures that the user asks for.
 
-use crate::catalog::{CMAKE, RuleId, Severity};
-use crate::finding::{Editor, Finding, Fix, FixKind};
+use super::repair::environment_guard;
+use crate::catalog::{RuleId, Severity};
+use crate::finding::{Editor, Finding, Fix, FixKind, escaped};
 use crate::model::{Model, Write, WriteKind, is_false_constant};
 use crate::project::Project;
 
@@ -40,9 +41,8 @@ fn fix(model: &Model, write: &Write) -> Option<Fix> {
     if model.writes_to(VARIABLE).count() > 1 || files.command(site).name != "set" || model.is_in_function(write.step) {
         return None;
     }
-    let reads_environment = model.minimum_at(write.step) >= CMAKE.features.get("CUDAARCHS").copied();
-    let environment = if reads_environment { r#" AND "$ENV{CUDAARCHS}" STREQUAL """# } else { "" };
-    let value = write.value.known()?;
+    let environment = environment_guard(model, write.step);
+    let value = escaped(&write.value.known()?);
     let default = format!(
         "if(NOT DEFINED {VARIABLE}{environment})\n  set({VARIABLE} \"{value}\" CACHE STRING \"CUDA architectures\")\nendif()"
     );

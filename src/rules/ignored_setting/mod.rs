@@ -1,5 +1,6 @@
 //! A setting has no effect.
 
+mod revive;
 mod too_late;
 mod wrong_mode;
 

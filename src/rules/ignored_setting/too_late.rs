@@ -2,9 +2,9 @@
 
 use super::ignored;
 use crate::catalog::CMAKE;
-use crate::finding::{Finding, FixKind};
+use crate::finding::{Editor, Finding};
 use crate::model::{Model, Package, Step, Target, Write, WriteKind};
-use crate::rules::repair::{Flow, move_before, set_before_enabling};
+use crate::rules::repair::{Flow, set_before_enabling, set_before_target};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     let flow = Flow::new(model);
@@ -12,9 +12,9 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
         let name = write.name.as_str();
         let is_default = |property: &str| property != "CUDA_ARCHITECTURES" && CMAKE.cuda_properties.contains(property);
         findings.extend(match name {
-            "CMAKE_CUDA_HOST_COMPILER" => after_enabling(model, &flow, write),
-            // A normal variable still replaces the compiler in the commands of the build.
-            "CMAKE_CUDA_COMPILER" if write.kind == WriteKind::CacheDefault => after_enabling(model, &flow, write),
+            "CMAKE_CUDA_COMPILER" | "CMAKE_CUDA_HOST_COMPILER" | "CMAKE_CUDA_FLAGS_INIT" => {
+                after_enabling(model, &flow, write)
+            }
             "CUDA_USE_STATIC_CUDA_RUNTIME" => after_search(model, &flow, write),
             "CUDA_SEPARABLE_COMPILATION" => after_targets(model, &flow, write, |target| !target.is_native()),
             _ if name.starts_with("CUDA_NVCC_FLAGS") => after_targets(model, &flow, write, |it| !it.is_native()),
@@ -40,9 +40,12 @@ fn after_enabling(model: &Model, flow: &Flow, write: &Write) -> Option<Finding> 
     if was_set_in_time || is_passed_on {
         return None;
     }
-    let editor = set_before_enabling(model, write.step.site, &write.name, enabling);
-    let fix = editor.and_then(|editor| editor.into_fix(FixKind::Unsafe, "set it before CUDA is enabled"));
-    Some(late(model, write, enabling, "CUDA is enabled")?.fix(fix))
+    let mut finding = late(model, write, enabling, "CUDA is enabled")?;
+    // It still replaces the compiler in the commands of the build, but not what CMake has learnt about it.
+    if write.name == "CMAKE_CUDA_COMPILER" && write.kind != WriteKind::CacheDefault {
+        finding.message = format!("`{}` is set when CMake has already chosen and examined a compiler", write.name);
+    }
+    Some(finding.fix(set_before_enabling(model, Editor::new(model.files), write.step.site, &write.name, enabling)))
 }
 
 fn after_search(model: &Model, flow: &Flow, write: &Write) -> Option<Finding> {
@@ -71,15 +74,13 @@ fn after_targets(model: &Model, flow: &Flow, write: &Write, reads: fn(&Target) -
     let has_it_anyway = write.name.strip_prefix("CMAKE_").and_then(|name| target.property(name)).is_some();
     let is_read_later = model.compiles.last().is_some_and(|compile| compile.step.order > step.order)
         || model.unread.last().is_some_and(|unread| unread.step.order > step.order);
-    let maker = model.stack(target.step).find(|outer| outer.frame == step.frame)?;
     let runs_once =
         model.frames.iter().all(|frame| frame.caller.is_none_or(|it| it.order < step.order || it.frame != step.frame))
             && model.stack(step).count() == model.directory_chain(step.directory).count();
     if has_it_anyway || is_read_later || !runs_once || flow.users(&write.name).next().is_some() {
         return None;
     }
-    let editor = move_before(model, step.site, &write.name, maker.site);
-    let fix = editor.and_then(|editor| editor.into_fix(FixKind::Unsafe, "set it before the target is made"));
+    let fix = set_before_target(model, step, &write.name, target);
     Some(late(model, write, target.step, &format!("`{}` is made", target.name))?.fix(fix))
 }
 

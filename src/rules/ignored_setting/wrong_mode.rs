@@ -1,10 +1,9 @@
 //! FindCUDA's settings on targets of the CUDA language, and the reverse.
 
-use super::ignored;
+use super::{ignored, revive};
 use crate::catalog::{CMAKE, FINDCUDA, NVCC, RuleId, Severity};
-use crate::finding::{Editor, Finding, Fix, FixKind, argument, escaped};
-use crate::model::{Channel, Cond, Entry, Flag, Language, Model, Separators, Setting, Target, Write, WriteKind};
-use crate::nvcc::is_architecture_option;
+use crate::finding::Finding;
+use crate::model::{Channel, Entry, Flag, Language, Model, Setting, Target, Write};
 use crate::rules::repair::Flow;
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
@@ -38,41 +37,9 @@ fn legacy_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
         }
         let modern = if is_flags { write.name.replace("CUDA_NVCC_FLAGS", modern) } else { modern.to_owned() };
         let message = format!("`{}` is FindCUDA's, and does not reach targets of the CUDA language", write.name);
-        let fix = if is_flags { append_flags(model, write, &modern) } else { rename(model, write, &modern) };
+        let fix = if is_flags { revive::as_language_flags(model, write, &modern) } else { revive::rename(model, write, &modern) };
         findings.extend(ignored(model, write.step, message, format!("use `{modern}`")).map(|it| it.fix(fix)));
     }
-}
-
-fn rename(model: &Model, write: &Write, modern: &str) -> Option<Fix> {
-    let command = Some(model.files.command(write.step.site)).filter(|command| command.name == "set")?;
-    let mut editor = Editor::new(model.files);
-    editor.replace(command.arguments.first()?.content, modern);
-    editor.into_fix(FixKind::Unsafe, format!("set `{modern}`"))
-}
-
-/// Flags that nvcc has never been given may be stale, so those that commonly break a build are left to the maintainer.
-fn is_safe_to_revive(flag: &Flag) -> bool {
-    flag.is_known()
-        && !is_architecture_option(flag.name)
-        && !matches!(flag.name, "std" | "ccbin" | "rdc" | "dc" | "Werror" | "m")
-}
-
-fn append_flags(model: &Model, write: &Write, modern: &str) -> Option<Fix> {
-    let (files, step) = (model.files, write.step);
-    let command = files.command(step.site);
-    let mut words = write.value.words(&model.logic, Separators::Words, step.cond);
-    words.retain(|word| command.span.contains(word.origin()) && !word.text.contains(&*write.name));
-    let has_other_input = files.text(command.span).replace(&format!("${{{}}}", write.name), "").contains('$');
-    let can_append = matches!(write.kind, WriteKind::Replace | WriteKind::Append)
-        && !has_other_input
-        && !words.is_empty()
-        && !model.is_in_function(step)
-        && model.enablings.iter().any(|&enabling| model.precedes(enabling, step))
-        && Flag::parse(&model.logic, &words, Channel::NvccFlags).iter().all(is_safe_to_revive);
-    let flags: String = words.iter().flat_map(|word| [" ", &word.text]).collect();
-    let mut editor = can_append.then(|| Editor::new(files))?;
-    editor.replace_command(step.site, format!("string(APPEND {modern} \"{}\")", escaped(&flags)));
-    editor.into_fix(FixKind::Unsafe, format!("append the flags to `{modern}`"))
 }
 
 fn language_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
@@ -82,7 +49,8 @@ fn language_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
     };
     for write in model.writes.iter().filter(|write| is_setting(&write.name) && is_unread(model, flow, write)) {
         let message = format!("`{}` belongs to the CUDA language, and FindCUDA does not read it", write.name);
-        findings.extend(ignored(model, write.step, message, "put the setting into `CUDA_NVCC_FLAGS`, or remove it"));
+        let finding = ignored(model, write.step, message, "put the setting into `CUDA_NVCC_FLAGS`, or remove it");
+        findings.extend(finding.map(|it| it.fix(revive::as_legacy_variable(model, write))));
     }
 }
 
@@ -94,7 +62,8 @@ fn properties(model: &Model, target: &Target, findings: &mut Vec<Finding>) {
         }
         for &step in property.steps.iter().filter(|step| model.runs(step.site).len() <= 1) {
             let message = format!("FindCUDA compiles `{}`, and does not read its `{name}` property", target.name);
-            findings.extend(ignored(model, step, message, "give nvcc the flag in the `OPTIONS` of the target"));
+            let finding = ignored(model, step, message, "give nvcc the flag in the `OPTIONS` of the target");
+            findings.extend(finding.map(|it| it.fix(revive::as_legacy_property(model, target, step, name))));
         }
     }
 }
@@ -124,35 +93,8 @@ fn compile_options(model: &Model, target: &Target, findings: &mut Vec<Finding>) 
             findings.push(
                 Finding::new(RuleId::IgnoredSetting, Severity::Warning, flag.origin(), message)
                     .help("put it after `OPTIONS` where the target is made")
-                    .fix(move_to_options(model, target, entries, &flags)),
+                    .fix(revive::move_to_options(model, target, entries, &flags)),
             );
         }
     }
-}
-
-fn move_to_options(model: &Model, target: &Target, entries: &[Entry], flags: &[Flag]) -> Option<Fix> {
-    let (files, step) = (model.files, entries[0].step);
-    let compile = model.compile(target.legacy?);
-    let command = files.command(step.site);
-    let given: Cond = model.compiles_cuda(target);
-    let moves_as_it_is = |flag: &Flag| {
-        is_safe_to_revive(flag)
-            && !flag.name.is_empty()
-            && model.logic.implies(given, flag.cond)
-            && flag.words.iter().all(|word| command.span.contains(word.origin()) && !word.text.contains([' ', '"']))
-    };
-    // Anything that it gives to other languages or other targets would be lost with it.
-    let holds_only_these = command.name == "target_compile_options"
-        && !files.text(command.span).replace("$<$<COMPILE_LANGUAGE:CUDA>:", "").contains("$<")
-        && target.settings.get(Setting::Options).iter().filter(|entry| entry.step == step).count() == entries.len();
-    let can_move = holds_only_these
-        && flags.iter().all(moves_as_it_is)
-        && model.runs(compile.step.site).len() <= 1
-        && compile.options.per_build_type.iter().all(|options| options.is_empty());
-    let mut editor = can_move.then(|| Editor::new(files))?;
-    let words = flags.iter().flat_map(|flag| &flag.words).map(|word| argument(&word.text));
-    let keyword = compile.options.common.is_empty().then(|| "OPTIONS".to_owned());
-    editor.append_arguments(compile.step.site, &keyword.into_iter().chain(words).collect::<Vec<_>>().join(" "));
-    editor.remove(step.site);
-    editor.into_fix(FixKind::Unsafe, "move the options to `OPTIONS`")
 }

@@ -5,7 +5,7 @@
 use crate::catalog::CMAKE;
 use crate::finding::Editor;
 use crate::model::{Model, Package, Step, Target};
-use crate::syntax::Version;
+use crate::syntax::{Site, Version};
 
 /// Raises the minimum that is in force at `step` to the one of a feature in `rules/tables/cmake.yaml`.
 /// No policy changes.
@@ -28,14 +28,21 @@ pub fn require_cmake(model: &Model, editor: &mut Editor, step: Step, feature: &s
 }
 
 /// Makes sure that FindCUDAToolkit has run before `step`. It is added only where the language already needs a toolkit.
-pub fn find_toolkit(model: &Model, editor: &mut Editor, step: Step) -> Option<()> {
+/// Returns the command after which new code can use its results.
+pub fn find_toolkit(model: &Model, editor: &mut Editor, step: Step) -> Option<Site> {
     let serves = |earlier: &Step| model.precedes(*earlier, step) && !model.is_in_function(*earlier);
-    if model.searches_for(Package::Toolkit).any(|search| serves(&search.step)) {
-        return Some(());
+    if let Some(search) = model.searches_for(Package::Toolkit).find(|search| serves(&search.step)) {
+        return Some(search.step.site);
     }
     let enabling = model.enablings.iter().copied().find(serves)?;
     editor.insert_after(enabling.site, "find_package(CUDAToolkit REQUIRED)");
-    require_cmake(model, editor, enabling, "CUDAToolkit")
+    require_cmake(model, editor, enabling, "CUDAToolkit").map(|()| enabling.site)
+}
+
+/// What the guard of a default architecture needs so that `CUDAARCHS` wins, where the project's CMake reads it.
+pub fn environment_guard(model: &Model, step: Step) -> &'static str {
+    let is_read = model.minimum_at(step) >= CMAKE.features.get("CUDAARCHS").copied();
+    if is_read { r#" AND "$ENV{CUDAARCHS}" STREQUAL """# } else { "" }
 }
 
 /// Links `library` right after the target is made, with the signature that its other links have.

@@ -18,12 +18,19 @@ pub enum Sink {
     /// They go to the compiler of every language, and may hold generator expressions.
     CompileOptions,
     Architectures,
+    Links,
     Other,
 }
 
 pub struct Flow<'a> {
     model: &'a Model<'a>,
     mentions: OnceCell<FxHashMap<&'a str, Vec<Span>>>,
+}
+
+impl Sink {
+    pub fn is_flags(self) -> bool {
+        matches!(self, Sink::NvccFlags | Sink::CompileOptions)
+    }
 }
 
 impl<'a> Flow<'a> {
@@ -100,6 +107,7 @@ impl<'a> Flow<'a> {
                 Sink::NvccFlags
             }
             ("target_compile_options" | "add_compile_options", _) => Sink::CompileOptions,
+            ("target_link_libraries" | "link_libraries", _) => Sink::Links,
             ("set_property", _) if names("COMPILE_OPTIONS") => Sink::CompileOptions,
             ("set_property" | "set_target_properties", _) if names("CUDA_ARCHITECTURES") => Sink::Architectures,
             (name, _) if FINDCUDA.commands.contains_key(name) && names("OPTIONS") => Sink::NvccFlags,

@@ -4,6 +4,6 @@ mod dependencies;
 mod flow;
 mod order;
 
-pub use dependencies::{find_toolkit, link_library, require_cmake};
+pub use dependencies::{environment_guard, find_toolkit, link_library, require_cmake};
 pub use flow::{Flow, Sink};
-pub use order::{move_before, set_before_enabling};
+pub use order::{set_before_enabling, set_before_target};

@@ -1,7 +1,7 @@
 //! Puts a setting ahead of the command that reads it.
 
-use crate::finding::Editor;
-use crate::model::{Model, Step};
+use crate::finding::{Editor, Fix, FixKind};
+use crate::model::{Model, Step, Target};
 use crate::syntax::{Command, Site, references};
 
 /// The command or block that holds `site` and follows `anchor` in the same body.
@@ -40,20 +40,31 @@ fn is_self_contained(model: &Model, statement: Site, variable: &str) -> bool {
 }
 
 /// Moves the statement that sets `variable` at `site` above `anchor`. `None` if that could change its meaning.
-pub fn move_before<'f>(model: &Model<'f>, site: Site, variable: &str, anchor: Site) -> Option<Editor<'f>> {
+fn move_before(model: &Model, editor: &mut Editor, site: Site, variable: &str, anchor: Site) -> Option<()> {
     let statement = statement_after(model, site, anchor).filter(|&it| is_self_contained(model, it, variable))?;
     let overtaken = commands(model, anchor, statement.index - 1);
+    // A minimum that comes later would leave the moved code with no policy version.
+    let is_in_the_way =
+        |it: &Command| it.name == "cmake_minimum_required" || model.files.text(it.span).contains(variable);
+    (!overtaken.iter().any(is_in_the_way)).then(|| editor.move_before(statement, anchor))
+}
+
+/// Moves the write at `step` above the command that makes `target`, or that leads to its making.
+pub fn set_before_target(model: &Model, step: Step, variable: &str, target: &Target) -> Option<Fix> {
+    let maker = model.stack(target.step).find(|outer| outer.frame == step.frame)?;
     let mut editor = Editor::new(model.files);
-    editor.move_before(statement, anchor);
-    overtaken.iter().all(|command| !model.files.text(command.span).contains(variable)).then_some(editor)
+    move_before(model, &mut editor, step.site, variable, maker.site)?;
+    editor.into_fix(FixKind::Unsafe, "set it before the target is made")
 }
 
 /// Makes the write to `variable` at `site` come before CUDA is enabled, by moving the one or the other.
-pub fn set_before_enabling<'f>(model: &Model<'f>, site: Site, variable: &str, enabling: Step) -> Option<Editor<'f>> {
-    move_before(model, site, variable, enabling.site).or_else(|| enable_after(model, site, variable, enabling.site))
+pub fn set_before_enabling(model: &Model, mut editor: Editor, site: Site, variable: &str, enabling: Step) -> Option<Fix> {
+    move_before(model, &mut editor, site, variable, enabling.site)
+        .or_else(|| enable_after(model, &mut editor, site, variable, enabling.site))?;
+    editor.into_fix(FixKind::Unsafe, "set it before CUDA is enabled")
 }
 
-fn enable_after<'f>(model: &Model<'f>, site: Site, variable: &str, enabling: Site) -> Option<Editor<'f>> {
+fn enable_after(model: &Model, editor: &mut Editor, site: Site, variable: &str, enabling: Site) -> Option<()> {
     let files = model.files;
     let statement = statement_after(model, site, enabling)?;
     let last = statement.with_index(files.script_of(site).statement_end(statement.index));
@@ -72,7 +83,6 @@ fn enable_after<'f>(model: &Model<'f>, site: Site, variable: &str, enabling: Sit
     let arguments = &command.arguments[usize::from(command.name == "project")..];
     let cuda = arguments.iter().find(|argument| files.text(argument.content) == "CUDA")?.span;
     let is_alone = arguments.iter().filter(|argument| is_language(files.text(argument.content))).count() == 1;
-    let mut editor = Editor::new(files);
     // A project() that names no language would enable C and C++.
     if is_alone && command.name == "project" {
         editor.replace(cuda, "NONE");
@@ -80,5 +90,5 @@ fn enable_after<'f>(model: &Model<'f>, site: Site, variable: &str, enabling: Sit
         editor.remove_text(cuda);
     }
     editor.insert_after(last, "enable_language(CUDA)");
-    Some(editor)
+    Some(())
 }

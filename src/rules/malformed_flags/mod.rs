@@ -1,0 +1,30 @@
+//! CMake will mangle flags on their way to nvcc.
+
+mod lists;
+mod options;
+mod words;
+
+use super::repair::Flow;
+use super::{message_when, severity_when};
+use crate::catalog::{RuleId, Severity};
+use crate::finding::Finding;
+use crate::model::{Cond, Model};
+use crate::project::Project;
+use crate::syntax::Span;
+
+pub fn check(project: &Project, findings: &mut Vec<Finding>) {
+    let model = project.model;
+    let flow = Flow::new(model);
+    lists::check(model, findings);
+    for target in model.cuda_targets() {
+        words::check(model, target, findings);
+        if target.is_native() {
+            options::check(model, &flow, target, findings);
+        }
+    }
+}
+
+fn finding(model: &Model, span: Span, cond: Cond, highest: Severity, message: String) -> Option<Finding> {
+    let severity = severity_when(model, cond, highest)?;
+    Some(Finding::new(RuleId::MalformedFlags, severity, span, message_when(model, cond, message)))
+}

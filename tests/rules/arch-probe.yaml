@@ -1,0 +1,56 @@
+prelude: |
+  cmake_minimum_required(VERSION 3.20)
+  project(demo CXX CUDA)
+cases:
+  nvidia-smi picks the list:
+    cmake: |
+      execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE gpu) #~ warning
+      string(REPLACE "." "" gpu "${gpu}")
+      set(CMAKE_CUDA_ARCHITECTURES ${gpu})
+      add_executable(app main.cu)
+    fixed-unsafely: |
+      cmake_minimum_required(VERSION 3.24)
+      cmake_policy(VERSION 3.20)
+      project(demo CXX CUDA)
+      set(gpu native)
+      set(CMAKE_CUDA_ARCHITECTURES ${gpu})
+      add_executable(app main.cu)
+  a program in a function, for part of a flag:
+    cmake: |
+      function(detect out)
+        try_run(ran built ${CMAKE_BINARY_DIR} ${CMAKE_SOURCE_DIR}/probe.cu RUN_OUTPUT_VARIABLE gpu) #~ warning: `try_run`
+        set(${out} ${gpu} PARENT_SCOPE)
+      endfunction()
+      detect(sm)
+      string(APPEND CMAKE_CUDA_FLAGS " -arch=sm_${sm}")
+      add_executable(app main.cu)
+    files:
+      probe.cu: |
+        #include <cstdio>
+        int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); printf("%d%d", p.major, p.minor); }
+  only on request:
+    cmake: |
+      option(DETECT_GPU "" OFF)
+      if(DETECT_GPU)
+        execute_process(COMMAND nvidia-smi --query-gpu=compute_cap OUTPUT_VARIABLE gpu) #~ note: when `DETECT_GPU` is on
+        string(APPEND CMAKE_CUDA_FLAGS " -arch=sm_${gpu}")
+      endif()
+      add_executable(app main.cu)
+  a program that has nothing to do with the GPU:
+    cmake: |
+      execute_process(COMMAND git describe OUTPUT_VARIABLE revision)
+      string(APPEND CMAKE_CUDA_FLAGS " -DREVISION=${revision}")
+      add_executable(app main.cu)
+  an answer that is only printed:
+    cmake: |
+      execute_process(COMMAND nvidia-smi --query-gpu=compute_cap OUTPUT_VARIABLE gpu)
+      message(STATUS "GPU: ${gpu}")
+      add_executable(app main.cu)
+  exclusive branches:
+    cmake: |
+      if(WIN32)
+        if(UNIX)
+          execute_process(COMMAND nvidia-smi --query-gpu=compute_cap OUTPUT_VARIABLE CMAKE_CUDA_ARCHITECTURES)
+        endif()
+      endif()
+      add_executable(app main.cu)
