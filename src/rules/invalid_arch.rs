@@ -67,9 +67,14 @@ fn overridden_flags(model: &Model, target: &Target, findings: &mut Vec<Finding>)
         if let Some((last, cond)) = together.find(|&(_, cond)| model.holds_by_default(cond)) {
             let message = format!("`{}` is lost, because nvcc takes only the last `-arch`", first.text());
             findings.push(
-                Finding::new(RuleId::InvalidArch, Severity::Warning, first.origin(), message_when(model, cond, message))
-                    .label(last.origin(), "this one overrides it")
-                    .help("list several architectures in `CUDA_ARCHITECTURES`, or each in a `-gencode`"),
+                Finding::new(
+                    RuleId::InvalidArch,
+                    Severity::Warning,
+                    first.origin(),
+                    message_when(model, cond, message),
+                )
+                .label(last.origin(), "this one overrides it")
+                .help("list several architectures in `CUDA_ARCHITECTURES`, or each in a `-gencode`"),
             );
         }
     }

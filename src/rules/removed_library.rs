@@ -53,9 +53,13 @@ fn emptied_variables(model: &Model, findings: &mut Vec<Finding>) {
         let Some(library) = name.and_then(|name| TOOLKITS.removed_libraries.get(name)) else { continue };
         let is_gone = FINDCUDA.result(&read.name).is_some_and(|result| result.gone);
         let lacks_it = model.machine.toolkit_where(&model.logic, |it| it >= library.since);
-        if is_gone && model.writes_to(&read.name).next().is_none() && model.can_hold(model.logic.and(read.step.cond, lacks_it)) {
+        if is_gone
+            && model.writes_to(&read.name).next().is_none()
+            && model.can_hold(model.logic.and(read.step.cond, lacks_it))
+        {
             let message = format!("`{}` is empty from CUDA {} on, which has no such library", read.name, library.since);
-            findings.push(Finding::new(RuleId::RemovedLibrary, Severity::Note, read.span, message).help(&library.advice));
+            findings
+                .push(Finding::new(RuleId::RemovedLibrary, Severity::Note, read.span, message).help(&library.advice));
         }
     }
 }

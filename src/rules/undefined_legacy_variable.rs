@@ -53,7 +53,9 @@ fn is_hint(model: &Model, read: &Read, result: &LegacyResult) -> bool {
     let is_version_test = |read: &Read| {
         let arguments = &model.files.command(read.step.site).arguments;
         let next = arguments.iter().find(|argument| argument.span.start >= read.span.end);
-        next.is_some_and(|it| ["VERSION_", "LESS", "GREATER"].iter().any(|test| model.files.text(it.span).starts_with(test)))
+        next.is_some_and(|it| {
+            ["VERSION_", "LESS", "GREATER"].iter().any(|test| model.files.text(it.span).starts_with(test))
+        })
     };
     let is_optional = || {
         let mut tests = model.reads.iter().filter(|it| it.name == read.name);

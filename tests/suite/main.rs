@@ -3,8 +3,11 @@
 //! `CASE=text cargo test --test suite` runs only the cases that have `text` in their name.
 
 mod cases;
+mod differential;
 mod examples;
 mod harness;
 mod language;
+mod limits;
+mod properties;
 mod reference;
 mod rules;

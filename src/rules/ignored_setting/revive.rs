@@ -111,7 +111,9 @@ fn flags_for<'a>(
     };
     let (flags, contradicts): (Vec<String>, fn(&str) -> bool) = match property {
         "CUDA_STANDARD" => (vec![format!("-std=c++{value}")], |name| name == "std"),
-        "CUDA_ARCHITECTURES" => (value.split(';').map(gencode).collect::<Option<Vec<_>>>()?.concat(), is_architecture_option),
+        "CUDA_ARCHITECTURES" => {
+            (value.split(';').map(gencode).collect::<Option<Vec<_>>>()?.concat(), is_architecture_option)
+        }
         _ => return None,
     };
     targets.all(|target| !model.nvcc_flags(target).iter().any(|flag| contradicts(flag.name))).then_some(flags)
@@ -173,7 +175,8 @@ pub fn move_to_options(model: &Model, target: &Target, entries: &[Entry], flags:
         && !files.text(command.span).replace("$<$<COMPILE_LANGUAGE:CUDA>:", "").contains("$<")
         && target.settings.get(Setting::Options).iter().filter(|entry| entry.step == step).count() == entries.len();
     let words: Vec<String> = flags.iter().flat_map(|flag| &flag.words).map(|word| word.text.to_string()).collect();
-    let mut editor = with_options(model, target, &words).filter(|_| holds_only_these && flags.iter().all(moves_as_it_is))?;
+    let mut editor =
+        with_options(model, target, &words).filter(|_| holds_only_these && flags.iter().all(moves_as_it_is))?;
     editor.remove(step.site);
     editor.into_fix(FixKind::Unsafe, "move the options to `OPTIONS`")
 }

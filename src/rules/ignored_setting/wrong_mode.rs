@@ -37,7 +37,11 @@ fn legacy_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
         }
         let modern = if is_flags { write.name.replace("CUDA_NVCC_FLAGS", modern) } else { modern.to_owned() };
         let message = format!("`{}` is FindCUDA's, and does not reach targets of the CUDA language", write.name);
-        let fix = if is_flags { revive::as_language_flags(model, write, &modern) } else { revive::rename(model, write, &modern) };
+        let fix = if is_flags {
+            revive::as_language_flags(model, write, &modern)
+        } else {
+            revive::rename(model, write, &modern)
+        };
         findings.extend(ignored(model, write.step, message, format!("use `{modern}`")).map(|it| it.fix(fix)));
     }
 }

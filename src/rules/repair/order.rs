@@ -58,7 +58,13 @@ pub fn set_before_target(model: &Model, step: Step, variable: &str, target: &Tar
 }
 
 /// Makes the write to `variable` at `site` come before CUDA is enabled, by moving the one or the other.
-pub fn set_before_enabling(model: &Model, mut editor: Editor, site: Site, variable: &str, enabling: Step) -> Option<Fix> {
+pub fn set_before_enabling(
+    model: &Model,
+    mut editor: Editor,
+    site: Site,
+    variable: &str,
+    enabling: Step,
+) -> Option<Fix> {
     move_before(model, &mut editor, site, variable, enabling.site)
         .or_else(|| enable_after(model, &mut editor, site, variable, enabling.site))?;
     editor.into_fix(FixKind::Unsafe, "set it before CUDA is enabled")

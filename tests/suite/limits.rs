@@ -1,0 +1,64 @@
+//! Input past one of the limits in `docs/limits.md` is refused with a message that names it.
+
+use crate::harness::*;
+
+const LEGACY: &str = "cmake_minimum_required(VERSION 3.10)\nproject(demo CXX)\nfind_package(CUDA REQUIRED)\n\
+                      cuda_add_executable(app main.cu)\n";
+
+fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
+    [&open.repeat(depth), inner, &close.repeat(depth)].concat()
+}
+
+/// CMake code, and what its refusal says.
+fn cases() -> Vec<(String, (String, &'static str))> {
+    let (depth, value) = ("deeper than the limit of 100", "a value is larger than the limit of 1 MiB");
+    let (iterations, total) = ("more than the limit of 100000 times", "more than the limit of 256 MiB of values");
+    let doubling = |step: &str| format!("set(x a)\nforeach(i RANGE 60)\n{step}\nendforeach()");
+    let large = "string(REPEAT x 500000 large)\nforeach(i RANGE 9000)\n";
+    let cases: [(&str, String, &str); 18] = [
+        ("file size", "# padding\n".repeat(900_000), "larger than the limit of 8 MiB"),
+        ("blocks", nested("if(1)\n", "", "endif()\n", 5000), "blocks nest more than 64"),
+        ("parentheses", format!("if({})\nendif()", nested("(", "1", ")", 100_000)), "parentheses nest more than 64"),
+        ("references", format!("set(x {})", nested("${", "x", "}", 100_000)), "deeper than the limit of 64"),
+        ("include cycle", "include(CMakeLists.txt)".into(), depth),
+        ("subdirectory cycle", "add_subdirectory(. again)".into(), depth),
+        ("recursive function", "function(f)\nf()\nf()\nendfunction()\nf()".into(), depth),
+        ("recursive macro", "macro(m)\nm()\nendmacro()\nm()".into(), depth),
+        ("endless while", "while(1)\nendwhile()".into(), iterations),
+        ("long range", "foreach(i RANGE 2000000000)\nendforeach()".into(), iterations),
+        ("nested loops", nested("foreach(i RANGE 100)\n", "", "endforeach()\n", 6), "limit of 2000000 commands"),
+        ("doubling text", doubling("set(x \"${x}${x}\")"), value),
+        ("doubling list", doubling("list(APPEND x ${x})"), "limit of"),
+        ("doubling by append", doubling("string(APPEND x \"${x}\")"), value),
+        ("squaring by replace", doubling("string(REPLACE a \"${x}a\" x \"${x}\")"), value),
+        ("squaring by pattern", doubling("string(REGEX REPLACE a \"${x}a\" x \"${x}\")"), value),
+        ("repeat", "string(REPEAT abc 2000000000 x)".into(), value),
+        ("many large values", format!("{large}string(TOUPPER ${{large}} x${{i}})\nendforeach()"), total),
+    ];
+    cases.into_iter().map(|(name, code, message)| (name.to_owned(), (code, message))).collect()
+}
+
+#[test]
+fn a_project_past_a_limit_is_refused_and_its_neighbour_is_fixed() {
+    check_all(&cases(), |(code, message)| {
+        let projects = [("bad/CMakeLists.txt", format!("{LEGACY}{code}\n")), ("good/CMakeLists.txt", LEGACY.into())];
+        let tree = with_stub_sources(projects.map(|(name, text)| (name.to_owned(), text)).into());
+        let sandbox = Sandbox::new(&tree, &["--fix", "bad", "good"]);
+        let output = sandbox.run(&[]);
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure(output.status.code() == Some(2) && said.contains(message), || format!("{}: {said}", output.status))?;
+        let after = read_tree(sandbox.path());
+        let changed: Vec<&String> = tree.keys().filter(|name| after[*name] != tree[*name]).collect();
+        ensure(changed == ["good/CMakeLists.txt"], || format!("these files changed: {changed:?}"))
+    });
+}
+
+#[test]
+fn options_are_never_enumerated() {
+    let option = |n| format!("option(O{n} \"\" OFF)\nif(O{n})\nstring(APPEND CMAKE_CUDA_FLAGS \" -DO{n}\")\nendif()\n");
+    let options: String = (0..500).map(option).collect();
+    let code = format!("project(demo CUDA)\nset(CMAKE_CUDA_FLAGS -G)\n{options}add_executable(app main.cu)\n");
+    let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
+    let findings = Sandbox::new(&tree, &["--select", "device-debug-in-release"]).lint().unwrap();
+    assert_eq!(findings.iter().map(|finding| finding.line).collect::<Vec<_>>(), [2]);
+}
