@@ -14,12 +14,31 @@ plain_packages: >-
 
 # Commands that touch nothing in the model.
 inert_commands: >-
-  add_test set_tests_properties enable_testing add_dependencies source_group mark_as_advanced include_guard
+  add_test set_tests_properties enable_testing add_dependencies source_group mark_as_advanced
   define_property variable_watch include_regular_expression remove_definitions target_precompile_headers
   feature_summary add_feature_info set_package_properties write_basic_package_version_file generate_export_header
   gtest_discover_tests gtest_add_tests externalproject_add externalproject_add_step fetchcontent_declare
   cmake_push_check_state cmake_pop_check_state cmake_reset_check_state cmake_print_variables cpack_add_component
   doxygen_add_docs find_package_message select_library_configurations build_command export_library_dependencies
+
+# Variables that CMake sets to values that differ between machines, by the start of their name.
+provided_variables: >-
+  CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_Fortran_COMPILER CMAKE_CXX_COMPILE_FEATURES CMAKE_C_IMPLICIT
+  CMAKE_CXX_IMPLICIT CMAKE_SYSTEM CMAKE_HOST_ CMAKE_GENERATOR CMAKE_COMMAND CMAKE_CTEST_COMMAND CMAKE_ROOT
+  CMAKE_VERSION CMAKE_MAJOR_VERSION CMAKE_MINOR_VERSION CMAKE_PATCH_VERSION CMAKE_MINIMUM_REQUIRED_VERSION
+  CMAKE_INSTALL_ CMAKE_SHARED_LIBRARY_ CMAKE_SHARED_MODULE_ CMAKE_STATIC_LIBRARY_ CMAKE_EXECUTABLE_SUFFIX CMAKE_AR
+  CMAKE_LINKER CMAKE_RANLIB CMAKE_MAKE_PROGRAM CMAKE_BUILD_TOOL CMAKE_CFG_INTDIR CMAKE_LIBRARY_ARCHITECTURE
+  CMAKE_USE_PTHREADS_INIT CMAKE_CURRENT_LIST_LINE
+
+# CMAKE_<LANG>_FLAGS_<CONFIG> for Debug, Release, RelWithDebInfo and MinSizeRel.
+default_flags:
+  gcc: [-g, -O3 -DNDEBUG, -O2 -g -DNDEBUG, -Os -DNDEBUG]
+  msvc: [/MDd /Zi /Ob0 /Od /RTC1, /MD /O2 /Ob2 /DNDEBUG, /MD /Zi /O2 /Ob1 /DNDEBUG, /MD /O1 /Ob1 /DNDEBUG]
+  nvcc: [-g, -O3 -DNDEBUG, -O2 -g -DNDEBUG, -O1 -DNDEBUG]
+
+# Text in a command, or in the program that it runs, which shows that it asks the GPU for its architecture.
+probe_signs: >-
+  cudaGetDeviceProperties ComputeCapability COMPUTE_CAPABILITY compute_cap __nvcc_device_query nvptx-arch deviceQuery
 
 # Settings whose near misses `misspelt-setting` looks for. Each is a target property, and a variable after CMAKE_.
 cuda_properties: >-

@@ -70,6 +70,14 @@ impl File {
         commands.iter().enumerate().map(|(index, command)| (Site { file: self.id, index: index as u32 }, command))
     }
 
+    /// Whether it has a function or macro called `name`.
+    pub fn defines(&self, name: &str) -> bool {
+        let is_named = |command: &Command| {
+            command.arguments.first().is_some_and(|it| self.text[it.content.range()].eq_ignore_ascii_case(name))
+        };
+        self.commands().any(|(_, command)| command.is_definition() && is_named(command))
+    }
+
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let first = if self.text.starts_with('\u{FEFF}') { 3 } else { 0 };

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ops::Not;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -87,13 +88,16 @@ struct Diagram {
     steps_left: u32,
 }
 
-pub struct Logic(RefCell<Diagram>);
+/// Clones share one diagram.
+#[derive(Clone)]
+pub struct Logic(Rc<RefCell<Diagram>>);
 
 impl Default for Logic {
     fn default() -> Logic {
         let leaf = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
         let (unique, conjunctions) = Default::default();
-        Logic(RefCell::new(Diagram { atoms: Vec::new(), nodes: vec![leaf], unique, conjunctions, steps_left: 0 }))
+        let diagram = Diagram { atoms: Vec::new(), nodes: vec![leaf], unique, conjunctions, steps_left: 0 };
+        Logic(Rc::new(RefCell::new(diagram)))
     }
 }
 

@@ -55,10 +55,8 @@ pub struct Model<'f> {
     /// The files that were run.
     pub reached: FxHashSet<FileId>,
     pub frames: Vec<Frame>,
-    /// Each run of the commands that bear on CUDA.
-    pub calls: FxHashMap<Site, Vec<Step>>,
-    /// What each `${reference}` in such a command stood for.
-    pub expansions: FxHashMap<Span, Vec<Value>>,
+    /// Each run of each command, in order.
+    pub steps: Vec<Step>,
     pub writes: Vec<Write>,
     pub reads: Vec<Read>,
     pub searches: Vec<Search>,
@@ -89,6 +87,7 @@ pub struct Model<'f> {
     /// Why the model is incomplete.
     pub troubles: Vec<Trouble>,
 
+    steps_by_site: OnceCell<Vec<Step>>,
     configures: OnceCell<Cond>,
     relevant: OnceCell<Cond>,
     memo: settings::Memo,
@@ -109,8 +108,7 @@ impl<'f> Model<'f> {
             compiles: Vec::new(),
             reached: FxHashSet::default(),
             frames: Vec::new(),
-            calls: FxHashMap::default(),
-            expansions: FxHashMap::default(),
+            steps: Vec::new(),
             writes: Vec::new(),
             reads: Vec::new(),
             searches: Vec::new(),
@@ -129,6 +127,7 @@ impl<'f> Model<'f> {
             failures: Vec::new(),
             results: FxHashMap::default(),
             troubles: Vec::new(),
+            steps_by_site: OnceCell::new(),
             configures: OnceCell::new(),
             relevant: OnceCell::new(),
             memo: settings::Memo::default(),
@@ -152,7 +151,12 @@ impl<'f> Model<'f> {
     }
 
     pub fn runs(&self, site: Site) -> &[Step] {
-        self.calls.get(&site).map_or(&[], Vec::as_slice)
+        let sorted = self.steps_by_site.get_or_init(|| {
+            let mut steps = self.steps.clone();
+            steps.sort_by_key(|step| step.site);
+            steps
+        });
+        &sorted[sorted.partition_point(|step| step.site < site)..sorted.partition_point(|step| step.site <= site)]
     }
 
     pub fn writes_to<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Write> {

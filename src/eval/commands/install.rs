@@ -1,0 +1,65 @@
+//! What a project installs and exports.
+
+use smol_str::SmolStr;
+
+use crate::eval::expand::{after, has};
+use crate::eval::{Arg, Evaluator};
+use crate::files::paths;
+use crate::model::{Export, PackageFile, TargetId};
+
+fn is_package_file(path: &str) -> bool {
+    let name = paths::file_name(path).to_ascii_lowercase();
+    name.trim_end_matches(".in").ends_with("config.cmake")
+}
+
+impl Evaluator<'_, '_> {
+    /// `install()` and `export()`.
+    pub(super) fn install(&mut self, args: &[Arg]) {
+        let text_after = |keyword| after(args, keyword).map(|arg| SmolStr::new(arg.value.render()));
+        let is_keyword = |arg: &&Arg| !arg.word().is_empty() && arg.word().bytes().all(|it| it.is_ascii_uppercase());
+        match args.first().map_or("", Arg::word) {
+            "TARGETS" => {
+                let named = args[1..].iter().take_while(|arg| !is_keyword(arg) || !self.targets_of(arg).is_empty());
+                let targets: Vec<TargetId> = named.flat_map(|arg| self.targets_of(arg)).map(|(id, _)| id).collect();
+                match (text_after("EXPORT"), text_after("FILE")) {
+                    (Some(set), _) => self.export_sets.entry(set).or_default().extend(&targets),
+                    (_, Some(file)) => return self.export(targets, &file),
+                    _ => {}
+                }
+                targets.into_iter().for_each(|id| self.model.targets[id.0].is_installed = true);
+            }
+            "EXPORT" => {
+                let set = text_after("EXPORT").unwrap_or_default();
+                let file = text_after("FILE").unwrap_or_else(|| format!("{set}.cmake").into());
+                self.export_requests.push((self.model.exports.len(), set));
+                self.export(Vec::new(), &file);
+            }
+            "FILES" => {
+                let renamed = text_after("RENAME").is_some_and(|name| is_package_file(&name));
+                for path in args[1..].iter().take_while(|arg| !is_keyword(arg)).filter_map(Arg::known) {
+                    self.note_package_file(&path, renamed || is_package_file(&path), false);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn export(&mut self, targets: Vec<TargetId>, file: &str) {
+        self.model.exports.push(Export { step: self.step(), targets, file_name: paths::file_name(file).into() });
+    }
+
+    pub(super) fn configure_file(&mut self, args: &[Arg]) {
+        if let [input, output, options @ ..] = args
+            && let Some(path) = input.known()
+        {
+            self.note_package_file(&path, is_package_file(&output.value.render()), !has(options, "COPYONLY"));
+        }
+    }
+
+    fn note_package_file(&mut self, path: &str, is_package: bool, is_configured: bool) {
+        let path = paths::join(self.source_folder(), path);
+        if is_package && self.is_readable(&path) && self.model.package_files.iter().all(|known| known.path != path) {
+            self.model.package_files.push(PackageFile { path, step: self.step(), is_configured });
+        }
+    }
+}

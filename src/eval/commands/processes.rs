@@ -1,0 +1,47 @@
+//! Programs that run while configuring. Their output is unknown, and some of them ask the GPU about itself.
+
+use crate::catalog::CMAKE;
+use crate::cuda::SourceKind;
+use crate::eval::expand::{after, has};
+use crate::eval::{Arg, Evaluator};
+use crate::files::paths;
+use crate::model::{Unknown, Value};
+
+fn has_probe_sign(text: &[u8]) -> bool {
+    CMAKE.probe_signs.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some())
+}
+
+impl Evaluator<'_, '_> {
+    /// `file(WRITE)`.
+    pub(super) fn note_written(&mut self, path: &Arg, texts: &[Arg]) {
+        if texts.iter().any(|text| has_probe_sign(text.value.render().as_bytes())) {
+            self.gpu_programs.insert(paths::file_name(&path.value.render()).into());
+        }
+    }
+
+    fn asks_gpu(&self, arg: &Arg) -> bool {
+        let text = arg.value.render();
+        let path = paths::join(self.source_folder(), &text);
+        let is_program = SourceKind::of(&path).is_some() || path.ends_with(".py") || path.ends_with(".sh");
+        has_probe_sign(text.as_bytes())
+            || self.gpu_programs.contains(paths::file_name(&text))
+            || (is_program && self.is_readable(&path) && self.files.probe(&path, has_probe_sign))
+    }
+
+    pub(super) fn run_process(&mut self, args: &[Arg]) {
+        let command = self.files.command(self.site).name.as_str();
+        let mut is_probe = command != "try_compile" && args.iter().any(|arg| self.asks_gpu(arg));
+        if let Some(program) = after(args, "-o").filter(|_| is_probe && !has(args, "--run") && !has(args, "-run")) {
+            self.gpu_programs.insert(paths::file_name(&program.value.render()).into());
+            is_probe = false;
+        }
+        self.model.probes.extend(is_probe.then_some(self.step()));
+        let results = ["try_compile", "try_run"].iter().position(|name| *name == command).map_or(0, |at| at + 1);
+        let named =
+            args.windows(2).filter(|pair| pair[0].word().ends_with("_VARIABLE") || pair[0].word() == "RETURN_VALUE");
+        for output in args.iter().take(results).chain(named.map(|pair| &pair[1])) {
+            let why = if is_probe { Unknown::Probe } else { Unknown::Other };
+            self.output(output, Value::unknown(output.value.render(), self.span(), why));
+        }
+    }
+}

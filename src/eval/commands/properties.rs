@@ -1,0 +1,251 @@
+//! Properties of targets, sources, directories and the whole project.
+
+use smol_str::SmolStr;
+
+use super::targets::Visibility;
+use crate::eval::expand::{Settle, after, has};
+use crate::eval::scope::Binding;
+use crate::eval::{Arg, Evaluator};
+use crate::files::paths;
+use crate::model::*;
+
+#[derive(Clone)]
+enum Owner {
+    Global,
+    Directory(DirectoryId),
+    Target(TargetId),
+    Source(DirectoryId, String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Change {
+    Replace,
+    Append,
+    AppendString,
+}
+
+/// The properties that are kept as entries.
+fn setting_of(property: &str) -> Option<(Setting, Visibility)> {
+    let (name, visibility) = match property.strip_prefix("INTERFACE_") {
+        Some(name) => (name, Visibility(false, true)),
+        None => (property, Visibility(true, false)),
+    };
+    let setting = match name {
+        "COMPILE_OPTIONS" => Setting::Options,
+        "COMPILE_FLAGS" => Setting::RawFlags,
+        "COMPILE_DEFINITIONS" => Setting::Definitions,
+        "COMPILE_FEATURES" => Setting::Features,
+        "INCLUDE_DIRECTORIES" => Setting::Includes,
+        "LINK_LIBRARIES" => Setting::Links,
+        "LINK_OPTIONS" => Setting::LinkOptions,
+        "LINK_DIRECTORIES" => Setting::LinkDirectories,
+        _ => return None,
+    };
+    Some((setting, visibility))
+}
+
+impl Evaluator<'_, '_> {
+    fn owners(&self, scope: &str, args: &[Arg]) -> Vec<(Owner, Cond)> {
+        match scope {
+            "GLOBAL" => vec![(Owner::Global, Cond::TRUE)],
+            "DIRECTORY" => {
+                Vec::from_iter(self.directory_named(args.first()).map(|it| (Owner::Directory(it), Cond::TRUE)))
+            }
+            "TARGET" => {
+                args.iter().flat_map(|it| self.targets_of(it)).map(|(id, cond)| (Owner::Target(id), cond)).collect()
+            }
+            "SOURCE" => {
+                let of_target = after(args, "TARGET_DIRECTORY").and_then(|it| self.targets_of(it).first().copied());
+                let directory = of_target.map(|(id, _)| self.model.target(id).directory());
+                let directory = directory.or(self.directory_named(after(args, "DIRECTORY"))).unwrap_or(self.directory);
+                let files = args.iter().take_while(|arg| !arg.word().ends_with("DIRECTORY"));
+                let words = files.flat_map(|arg| arg.value.words(self.logic, Separators::List, arg.cond));
+                words
+                    .map(|it| (Owner::Source(directory, paths::join(self.source_folder(), &it.text)), it.cond))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn directory_named(&self, path: Option<&Arg>) -> Option<DirectoryId> {
+        let Some(path) = path else { return Some(self.directory) };
+        let path = paths::join(self.source_folder(), &path.known()?);
+        self.model.directories.iter().rposition(|it| it.path == path).map(|index| DirectoryId(index as u32))
+    }
+
+    fn settings_of(&mut self, owner: &Owner) -> Option<&mut Settings> {
+        Some(match owner {
+            Owner::Global => return None,
+            Owner::Directory(id) => &mut self.model.directories[id.0 as usize].settings,
+            Owner::Target(id) => &mut self.model.targets[id.0].settings,
+            Owner::Source(id, path) => &mut self.source_properties(*id, path).settings,
+        })
+    }
+
+    fn source_properties(&mut self, directory: DirectoryId, path: &str) -> &mut SourceProperties {
+        self.model.directories[directory.0 as usize].source_properties.entry(path.to_owned()).or_default()
+    }
+
+    fn properties_of(&mut self, owner: &Owner) -> &mut Properties {
+        match owner {
+            Owner::Global => self.properties.entry(None).or_default(),
+            Owner::Directory(id) => self.properties.entry(Some(*id)).or_default(),
+            Owner::Target(id) => &mut self.model.targets[id.0].properties,
+            Owner::Source(id, path) => &mut self.source_properties(*id, path).properties,
+        }
+    }
+
+    fn change_property(&mut self, owner: &Owner, name: &SmolStr, values: &[Arg], change: Change) {
+        let (logic, step) = (self.logic, self.step());
+        if let Some((setting, visibility)) = setting_of(name).filter(|_| !matches!(owner, Owner::Global)) {
+            let entries = self.entries(values, visibility);
+            let entries = self.as_setting(setting, entries);
+            let Some(settings) = self.settings_of(owner) else { return };
+            let old = settings.get_mut(setting).iter_mut().filter(|_| change == Change::Replace);
+            for entry in old.filter(|entry| (entry.is_own, entry.is_passed_on) == (visibility.0, visibility.1)) {
+                entry.word.cond = logic.and(entry.word.cond, !step.cond);
+            }
+            settings.get_mut(setting).retain(|entry| !entry.word.cond.is_false());
+            return settings.get_mut(setting).extend(entries);
+        }
+        if let (Owner::Target(id), "SOURCES") = (owner, name.as_str()) {
+            let entries = self.entries(values, Visibility(true, false));
+            return self.add_sources(*id, entries);
+        }
+        let value = self.generate(self.list_of(values));
+        self.count_value(&value);
+        let exists = if let Owner::Target(id) = owner { self.model.target(*id).cond() } else { Cond::TRUE };
+        let guard = logic.given(exists, step.cond);
+        let property = self.properties_of(owner).entry(name.clone()).or_default();
+        property.steps.push(step);
+        match change {
+            Change::Append if value.is_empty() => {}
+            Change::Append => property.value.push_item(logic, value, guard),
+            Change::AppendString => property.value.append(logic, value.guarded(logic, guard)),
+            Change::Replace => {
+                let mut binding = Binding::of(std::mem::take(&mut property.value));
+                binding.overwrite(logic, guard, name, Binding::of(value));
+                property.value = binding.value;
+            }
+        }
+    }
+
+    fn change_properties(&mut self, owners: &[(Owner, Cond)], name: &Arg, values: &[Arg], change: Change) {
+        for (owner, cond) in owners {
+            self.under(*cond, |this| {
+                this.for_each_name(name, |this, name| this.change_property(owner, name, values, change))
+            });
+        }
+    }
+
+    pub(super) fn set_property(&mut self, args: &[Arg]) {
+        let Some(at) = args.iter().position(|arg| arg.word() == "PROPERTY") else { return };
+        let ([scope, owners @ ..], [_, name, values @ ..]) = args.split_at(at) else { return };
+        let change = match owners.last().map(Arg::word) {
+            Some("APPEND") => Change::Append,
+            Some("APPEND_STRING") => Change::AppendString,
+            _ => Change::Replace,
+        };
+        let owners = &owners[..owners.len() - usize::from(change != Change::Replace)];
+        if scope.word() == "CACHE" && name.word() == "VALUE" && change == Change::Replace {
+            let value = Binding::of(self.list_of(values));
+            owners.iter().for_each(|it| self.for_each_name(it, |this, name| this.set_cache(name, value.clone())));
+        }
+        self.change_properties(&self.owners(scope.word(), owners), name, values, change);
+    }
+
+    /// `set_target_properties()` and its kin, which take names and values in pairs.
+    pub(super) fn set_properties(&mut self, scope: &str, args: &[Arg]) {
+        let Some(at) = args.iter().position(|arg| arg.word() == "PROPERTIES") else { return };
+        let owners = self.owners(scope, &args[..at]);
+        self.for_each_case(args[at + 1..].to_vec(), Settle::Presence(usize::MAX), |this, pairs| {
+            pairs
+                .chunks_exact(2)
+                .for_each(|pair| this.change_properties(&owners, &pair[0], &pair[1..], Change::Replace));
+        });
+    }
+
+    /// `None` if it is not known.
+    fn property(&mut self, owner: &Owner, name: &str) -> Option<Value> {
+        let logic = self.logic;
+        let item = |entry: &Entry| Item { value: entry.word.value.clone(), cond: entry.word.cond };
+        if let Some((setting, Visibility(is_own, _))) = setting_of(name)
+            && let Some(settings) = self.settings_of(owner)
+        {
+            let entries = settings.get(setting).iter().filter(|it| if is_own { it.is_own } else { it.is_passed_on });
+            let items: Vec<Item> = entries.map(item).collect();
+            return Some(self.joined(&items, &self.text(if setting == Setting::RawFlags { " " } else { ";" })));
+        }
+        if let Some(property) = self.properties_of(owner).get(name) {
+            return Some(property.value.clone());
+        }
+        match owner {
+            Owner::Target(id) => {
+                let target = self.model.target(*id);
+                match (name, target.kind) {
+                    ("NAME", _) => Some(self.text(target.name.clone())),
+                    ("SOURCES", _) => Some(Value::list(logic, target.sources.iter().map(|it| item(&it.entry)))),
+                    ("TYPE", TargetKind::Executable) => Some(self.text("EXECUTABLE")),
+                    ("TYPE", TargetKind::Library) => {
+                        Some(self.either(target.shared, "SHARED_LIBRARY", "STATIC_LIBRARY"))
+                    }
+                    _ if name.starts_with("CUDA_") => Some(Value::default()),
+                    (_, kind) => {
+                        let is_own_location = name.contains("LOCATION") && kind != TargetKind::Imported;
+                        self.model.policy_signs.extend(is_own_location.then_some("reads-own-location"));
+                        None
+                    }
+                }
+            }
+            Owner::Global if name == "ENABLED_LANGUAGES" => {
+                Some(self.either(self.language_is_enabled(), "C;CUDA;CXX", "C;CXX"))
+            }
+            Owner::Directory(id) if name == "PARENT_DIRECTORY" => {
+                Some(self.text(self.model.directory(*id).parent.map_or("", |it| &self.model.directory(it).path)))
+            }
+            Owner::Source(..) if name != "LANGUAGE" && name != "LOCATION" => Some(Value::default()),
+            _ => None,
+        }
+    }
+
+    fn output_property(&mut self, output: &Arg, owners: Vec<(Owner, Cond)>, name: &str, when_unset: &str) {
+        self.under(!self.logic.any(owners.iter().map(|(_, cond)| *cond)), |this| this.output_unknown(output));
+        for (owner, cond) in owners {
+            self.under(cond, |this| match this.property(&owner, name) {
+                Some(value) => {
+                    let value = value.given(this.logic, this.cond);
+                    let mut binding = Binding::new(value.clone(), value.presence(this.logic));
+                    binding.fall_back_on(this.logic, Binding::of(this.text(when_unset)));
+                    this.output(output, binding.value);
+                }
+                None => this.output_unknown(output),
+            });
+        }
+    }
+
+    pub(super) fn get_property(&mut self, args: &[Arg]) {
+        let Some(at) = args.iter().position(|arg| arg.word() == "PROPERTY") else { return };
+        let ([output, scope, owners @ ..], [_, name, options @ ..]) = args.split_at(at) else { return };
+        let owners =
+            if has(options, "SET") || has(options, "DEFINED") { Vec::new() } else { self.owners(scope.word(), owners) };
+        self.output_property(output, owners, &name.value.render(), "");
+    }
+
+    /// `get_target_property()` and `get_source_file_property()`.
+    pub(super) fn get_one_property(&mut self, scope: &str, args: &[Arg]) {
+        let [output, owner, name] = args else { return };
+        let owners = self.owners(scope, std::slice::from_ref(owner));
+        if owners.is_empty() && owner.known().is_some_and(|name| !name.contains("::")) {
+            self.model.policy_signs.insert("property-of-missing-target");
+        }
+        self.output_property(output, owners, &name.value.render(), &format!("{}-NOTFOUND", output.value.render()));
+    }
+
+    pub(super) fn get_directory_property(&mut self, args: &[Arg]) {
+        match args {
+            [output, name] => self.output_property(output, self.owners("DIRECTORY", &[]), &name.value.render(), ""),
+            _ => args.iter().take(1).for_each(|output| self.output_unknown(output)),
+        }
+    }
+}
