@@ -11,6 +11,11 @@ plain_packages: >-
   Threads OpenMP OpenGL GLUT GLEW glfw3 X11 Boost Eigen3 ZLIB BZip2 PNG JPEG TIFF Git Doxygen PkgConfig GTest
   Python Python2 Python3 PythonInterp PythonLibs Perl SWIG Java JNI BLAS LAPACK Protobuf HDF5 CURL OpenSSL
   SQLite3 Freetype fmt gflags Catch2
+# Variables that such packages set under another name, by their start.
+plain_variables: CMAKE_THREAD_LIBS_INIT CMAKE_DL_LIBS
+
+# Sources that we do not read, and that may define any function.
+opaque_source_extensions: o obj a lib so s S asm f F f77 f90 F90 for m mm hip ispc cppm ixx
 
 # Commands that touch nothing in the model.
 inert_commands: >-

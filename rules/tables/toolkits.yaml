@@ -40,9 +40,9 @@ installations: [/usr/local/cuda, /opt/cuda, /Developer/NVIDIA/CUDA, NVIDIA GPU C
 # The toolkit's headers by the start of their include path, with the library that their functions are in.
 headers:
   cudart_static: >-
-    cuda_runtime cuda_profiler_api.h cuda_gl_interop.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_texture_types.h
-    cuComplex.h vector_types.h vector_functions.h device_launch_parameters.h driver_types.h builtin_types.h
-    cooperative_groups
+    cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h cuda_gl_interop.h cuda_fp16.h cuda_bf16.h cuda_fp8.h
+    cuda_texture_types.h cuComplex.h vector_types.h vector_functions.h device_launch_parameters.h driver_types.h
+    builtin_types.h cooperative_groups
   cuda_driver: cuda.h cudaGL.h
   cublas: cublas.h cublas_v2.h cublas_api.h cublasXt.h
   cublasLt: cublasLt.h

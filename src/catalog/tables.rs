@@ -195,6 +195,8 @@ impl Nvcc {
 pub struct CMake {
     pub modules: Names,
     pub plain_packages: Names,
+    pub plain_variables: Names,
+    pub opaque_source_extensions: Names,
     pub inert_commands: Names,
     pub provided_variables: Names,
     pub default_flags: BTreeMap<String, [String; 4]>,

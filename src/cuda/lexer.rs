@@ -48,6 +48,36 @@ impl<'a> Lexer<'a> {
         Lexer { text, at: 0 }
     }
 
+    pub fn starting_at(text: &'a [u8], at: usize) -> Lexer<'a> {
+        Lexer { text, at }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// Whether `word` stands shortly before, in the same statement and line.
+    pub fn line_so_far_has(&self, word: &str) -> bool {
+        let near = &self.text[self.at.saturating_sub(32)..self.at];
+        let line = near.rsplit(|byte| b";\n".contains(byte)).next().unwrap_or(near);
+        line.windows(word.len()).any(|window| window == word.as_bytes())
+    }
+
+    /// Goes past the `}` of the block that has just been opened.
+    pub fn skip_block(&mut self) {
+        let mut depth = 1;
+        while depth > 0
+            && let Some(gap) = self.rest().iter().position(|byte| matches!(byte, b'{' | b'}' | b'/' | b'"' | b'\''))
+        {
+            self.at += gap;
+            match self.next() {
+                Some((_, Token::Punctuation(b'{'))) => depth += 1,
+                Some((_, Token::Punctuation(b'}'))) => depth -= 1,
+                _ => {}
+            }
+        }
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.text[self.at.min(self.text.len())..]
     }

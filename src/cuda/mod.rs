@@ -8,6 +8,8 @@ mod outline;
 mod preprocessor;
 mod scan;
 
+use std::ops::Range;
+
 use smol_str::SmolStr;
 
 pub use outline::outline;
@@ -44,6 +46,8 @@ pub struct Symbol {
     pub is_template: bool,
     /// It stands inside its class.
     pub is_member: bool,
+    /// The bytes between its braces.
+    pub body: Range<u32>,
     /// The names in its body.
     pub uses: Vec<Use>,
     /// The kernels that its body launches when it runs on the device.
@@ -86,24 +90,36 @@ pub struct Type {
     pub is_definition: bool,
 }
 
-/// What a file's directives say. It is cheap to find, and tells which files are worth a `Scan`.
+/// `class` or `struct`, before a name that it seems to declare.
+#[derive(Debug)]
+pub struct TypeKeyword {
+    pub name: SmolStr,
+    pub is_class: bool,
+    pub is_forward: bool,
+}
+
+/// What is cheap to find in a file, and tells which files are worth a `Scan`.
+/// Only what it says of directives is exact: the rest may come from a comment or a dead branch.
 #[derive(Debug, Default)]
 pub struct Outline {
     pub includes: Vec<Mention>,
     /// An `#include` takes its name from a macro.
     pub has_computed_include: bool,
-    /// The first `#pragma omp`, or the first that is certain.
-    pub openmp: Option<Mention>,
-    /// The text holds `<<<`, if only in a comment.
-    pub may_launch: bool,
-    /// The text holds a word such as `__device__`, if only in a comment.
-    pub may_have_device_code: bool,
+    /// Each `#pragma omp`.
+    pub openmp: Vec<Mention>,
+    pub may_launch_on_device: bool,
+    pub may_launch_template: bool,
+    /// The kernels, device functions and device variables that it declares or defines.
+    pub device_names: Vec<SmolStr>,
+    /// Those that it declares without a definition.
+    pub device_declarations: Vec<SmolStr>,
+    pub type_keywords: Vec<TypeKeyword>,
 }
 
 /// What a file's code says.
 #[derive(Debug, Default)]
 pub struct Scan {
-    /// Every word of the file's macro definitions, sorted.
+    /// Every word of the file's macro definitions, and of the macro calls between its declarations, sorted.
     macro_words: Vec<SmolStr>,
     pub symbols: Vec<Symbol>,
     /// Names among the template arguments of a launched kernel.
@@ -141,7 +157,8 @@ impl SourceKind {
     }
 }
 
-fn find_word<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = usize> + 'a {
+/// Where `word` stands in `text`, if only in a comment.
+pub fn find_word<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = usize> + 'a {
     let is_inside = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|&byte| lexer::is_word_byte(byte));
     memchr::memmem::find_iter(text, word)
         .filter(move |&at| !is_inside(at.checked_sub(1)) && !is_inside(Some(at + word.len())))
@@ -150,6 +167,11 @@ fn find_word<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = usize> +
 /// Whether `word` stands anywhere in `text`, if only in a comment.
 pub fn has_word(text: &[u8], word: &str) -> bool {
     find_word(text, word).next().is_some()
+}
+
+/// The words of `text`, those of its comments too.
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !lexer::is_word_byte(byte)).filter(|word| !word.is_empty())
 }
 
 /// Whether a preprocessor condition in `text` tests the macro `name`.

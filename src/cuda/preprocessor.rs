@@ -103,6 +103,8 @@ impl<'a> Conditionals<'a> {
 fn defined(name: &[u8]) -> Liveness {
     match name {
         b"__CUDA_ARCH__" => Liveness { host: Some(false), device: Some(true) },
+        // Only nvcc has a pass for the device.
+        b"__CUDACC__" | b"__NVCC__" | b"__cplusplus" => Liveness { host: None, device: Some(true) },
         _ => Liveness::both(None),
     }
 }
@@ -128,7 +130,7 @@ fn expression(text: &[u8], tokens: &[(usize, Token)]) -> Liveness {
     match tokens {
         [(at, Literal)] => Liveness::both(number(*at).map(|number| number != 0)),
         [(_, Word(b"false"))] => Liveness::both(Some(false)),
-        [(_, Word(b"defined")), (_, Word(name))]
+        [(_, Word(name))] | [(_, Word(b"defined")), (_, Word(name))]
         | [(_, Word(b"defined")), (_, Punctuation(b'(')), (_, Word(name)), (_, Punctuation(b')'))] => defined(name),
         [(_, Word(b"__CUDA_ARCH__")), (_, Punctuation(b'>')), (_, Punctuation(b'=')), (at, Literal)]
             if number(*at).is_some_and(|oldest| (1..=OLDEST_DEVICE).contains(&oldest)) =>

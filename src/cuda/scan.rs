@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lexer::{Lexer, Token, is_word_byte, name_of, split_directive};
+use super::lexer::{Lexer, Token, name_of, split_directive};
 use super::preprocessor::{Conditionals, Liveness};
-use super::{Mention, Scan, Symbol, SymbolKind, Type, Use};
+use super::{Mention, Scan, Symbol, SymbolKind, Type, Use, words};
 
 /// How far back from `<<<` a kernel's template arguments are looked for.
 const RECENT_TOKENS: usize = 64;
@@ -107,8 +107,7 @@ impl<'a> Scanner<'a> {
         let (name, rest) = split_directive(line);
         self.conditionals.follow(name, rest);
         if name == b"define" && !self.conditionals.liveness().is_dead() {
-            let words = rest.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
-            self.scan.macro_words.extend(words.map(name_of));
+            self.scan.macro_words.extend(words(rest).map(name_of));
         }
     }
 
@@ -144,6 +143,10 @@ impl<'a> Scanner<'a> {
                         head.function = head.last_word;
                     }
                     self.skip_balanced(b'(', b')');
+                    if matches!(previous, Token::Word(name) if !name.iter().any(u8::is_ascii_lowercase)) {
+                        let arguments = self.text.get(offset..self.lexer.offset()).unwrap_or_default();
+                        self.scan.macro_words.extend(words(arguments).map(name_of));
+                    }
                 }
                 Token::Punctuation(b'[') => self.skip_balanced(b'[', b']'),
                 Token::Punctuation(b'=') if !head.is_operator() => head.is_initialised = true,
@@ -235,6 +238,7 @@ impl<'a> Scanner<'a> {
             is_local: head.is_local || (scope.is_class && is_defined) || scope.is_unnamed,
             is_template: head.is_template || scope.is_template,
             is_member: scope.is_class,
+            body: 0..0,
             uses: Vec::new(),
             device_launches: Vec::new(),
         };
@@ -248,13 +252,17 @@ impl<'a> Scanner<'a> {
     fn body(&mut self, function: &mut Symbol) -> Option<()> {
         let mut recent: Vec<Located<'a>> = Vec::with_capacity(2 * RECENT_TOKENS);
         let outside = self.conditionals.braces - 1;
+        let start = self.lexer.offset() as u32;
         self.used.clear();
         loop {
             let (offset, token) = self.next()?;
             let live = self.conditionals.liveness();
             let back = |steps: usize| recent.len().checked_sub(steps).map(|index| recent[index].1);
             match token {
-                Token::Punctuation(b'}') if self.conditionals.braces == outside => return Some(()),
+                Token::Punctuation(b'}') if self.conditionals.braces == outside => {
+ function.body = start..offset as u32;
+ return Some(());
+ }
                 Token::Word(b"__global__") => return None,
                 Token::Punctuation(b'<') if back(1) == Some(token) && back(2) == Some(token) => {
                     let launch = self.launched_kernel(&recent[..recent.len() - 2]);

@@ -86,3 +86,23 @@ fn the_outline_has_the_live_includes() {
     let found: Vec<_> = includes.iter().map(|it| (&text[it.offset as usize..][..it.name.len()], it.certain)).collect();
     assert_eq!(found, [("a.h", true), ("f.h", false)]);
 }
+
+#[test]
+fn the_outline_tells_which_files_are_worth_a_scan() {
+    let host_only = outline(b"__global__ void k(int* p) { if (p) { /* } */ *p = '{'; } } void f() { k<<<1, 1>>>(0); }");
+    assert!(!host_only.may_launch_on_device && !host_only.may_launch_template);
+    assert_eq!((host_only.device_names, host_only.device_declarations), (vec!["k".into()], vec![]));
+
+    let nested = outline(b"__global__ void k() { { /* } */ } child<int> << <1, 1>> >(); }");
+    assert!(nested.may_launch_on_device && nested.may_launch_template);
+
+    let text = b"extern __constant__ int a[2]; __constant__ int b[2]; __device__ extern int c; __device__ int d(int);";
+    assert_eq!(outline(text).device_declarations, ["a", "c", "d"]);
+    assert_eq!(outline(text).device_names, ["a", "b", "c", "d"]);
+}
+
+#[test]
+fn a_macro_call_may_define_what_it_names() {
+    let scan = scan(b"DEFINE_SOLVER(solve_float, float)\nvoid other(int size);");
+    assert!(scan.macro_mentions("solve_float") && !scan.macro_mentions("size"));
+}

@@ -85,6 +85,17 @@ impl Unit {
         self.compiled_bodies().iter().flat_map(Body::calls).collect()
     }
 
+    /// The `#pragma omp` lines in code that is compiled for the host.
+    pub fn openmp_pragmas(&self) -> Vec<Located<'_>> {
+        let bodies = self.compiled_bodies().into_iter().filter(|body| !body.on_device);
+        let pragmas = bodies.flat_map(|Body { part, function, .. }| {
+            let all = &part.file.outline.openmp;
+            let inside = all[all.partition_point(|it| it.offset < function.body.start)..].iter();
+            inside.take_while(|it| it.offset < function.body.end).map(|it| part.locate(it))
+        });
+        pragmas.collect()
+    }
+
     /// The calls of what the unit declares and surely does not define, each with its declaration.
     pub fn imports(&self) -> Vec<(Call<'_>, &Symbol)> {
         let defined: FxHashSet<&str> =
@@ -115,7 +126,7 @@ impl Unit {
 
     /// A launch from device code that is surely compiled.
     pub fn device_launch(&self) -> Option<Located<'_>> {
-        let launching = self.parts.iter().filter(|part| part.certain && part.file.outline.may_launch);
+        let launching = self.parts.iter().filter(|part| part.certain && part.file.outline.may_launch_on_device);
         let mut has_template = false;
         for part in launching {
             for function in &part.file.scan().symbols {

@@ -28,6 +28,10 @@ impl IncludeGraph {
         })
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().map(|file| &**file)
+    }
+
     pub fn is_included(&self, path: &str) -> bool {
         self.places.get(path).copied().flatten().is_some_and(|place| !self.includers[place].is_empty())
     }

@@ -64,17 +64,18 @@ impl Model<'_> {
 
     /// The target itself, then every target of the project that it links, directly or not.
     pub fn parts(&self, top: &Target) -> Rc<[Linked]> {
-        remember(&self.memo.parts, top.id, || self.follow_links(top, |part| part.cond))
+        remember(&self.memo.parts, top.id, || self.follow_links(top, Cond::TRUE, |part| part.cond))
     }
 
-    /// The parts whose objects are in the binary itself.
+    /// The parts whose objects are in the binary itself. A library that may be shared is taken as shared.
     pub fn contents(&self, top: &Target) -> Rc<[Linked]> {
-        remember(&self.memo.contents, top.id, || self.follow_links(top, |part| part.inside))
+        let given = Some(top.is_linked_binary()).filter(|cond| !cond.is_false()).unwrap_or(Cond::TRUE);
+        remember(&self.memo.contents, top.id, || self.follow_links(top, given, |part| part.inside))
     }
 
-    fn follow_links(&self, top: &Target, is_wanted: fn(&Linked) -> Cond) -> Rc<[Linked]> {
+    fn follow_links(&self, top: &Target, given: Cond, is_wanted: fn(&Linked) -> Cond) -> Rc<[Linked]> {
         let logic = &self.logic;
-        let cond = top.cond();
+        let cond = logic.and(top.cond(), given);
         let mut parts = vec![Linked { target: top.id, cond, inside: cond, visible: cond, through: Span::NOWHERE }];
         let mut places = FxHashMap::from_iter([(top.id, 0)]);
         let mut pending = vec![0];
@@ -134,16 +135,17 @@ impl Model<'_> {
 
     /// When the target device-links its relocatable code itself.
     pub fn resolves_device_symbols(&self, target: &Target) -> Cond {
+        match target.legacy {
+            Some(id) => self.logic.and(self.compiles_cuda(target), self.compile(id).separable),
+            None => self.may_link_natively(target),
+        }
+    }
+
+    /// When CMake runs a device link for the target, if it sees a need for one.
+    pub(super) fn may_link_natively(&self, target: &Target) -> Cond {
         let logic = &self.logic;
-        if let Some(id) = target.legacy {
-            return logic.and(self.compiles_cuda(target), self.compile(id).separable);
-        }
         let enabled = logic.and(target.cond(), self.directory(target.directory()).cuda_enabled);
-        match target.property("CUDA_RESOLVE_DEVICE_SYMBOLS") {
-            Some(value) => {
-                logic.and(enabled, logic.choose(value.presence(logic), self.is_on(value), target.is_linked_binary()))
-            }
-            None => logic.and(enabled, target.is_linked_binary()),
-        }
+        let is_told = target.property(RESOLVES).map_or(Cond::FALSE, |value| value.presence(logic));
+        logic.and(enabled, logic.choose(is_told, self.property_is_on(target, RESOLVES), target.is_linked_binary()))
     }
 }

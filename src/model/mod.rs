@@ -4,12 +4,15 @@
 
 mod calls;
 mod device_code;
+mod device_links;
 mod events;
 mod flags;
 mod includes;
 mod links;
 mod logic;
 mod machine;
+mod members;
+mod outside;
 mod settings;
 mod sources;
 mod split;
@@ -22,7 +25,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 pub use calls::Call;
-pub use device_code::DeviceReference;
+pub use device_code::{Definition, DeviceReference};
+pub use device_links::{DeviceInput, RESOLVES, SEPARABLE, Unlinked};
+pub use members::Member;
 pub use events::*;
 pub use flags::{ArchChoice, Channel, Flag};
 pub use includes::IncludeGraph;

@@ -56,10 +56,6 @@ impl Unit {
         self.parts.iter().flat_map(|part| part.file.scan().types.iter().map(|it| (part.locate(&it.at), it)))
     }
 
-    pub fn openmp_pragmas(&self) -> impl Iterator<Item = Located<'_>> {
-        self.parts.iter().filter_map(|part| Some(part.locate(part.file.outline.openmp.as_ref()?)))
-    }
-
     pub fn outside_includes(&self) -> impl Iterator<Item = Located<'_>> {
         let parts = self.outside.iter().map(|&(part, include)| (&self.parts[part], include));
         parts.map(|(part, include)| part.locate(&part.file.outline.includes[include]))
