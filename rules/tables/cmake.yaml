@@ -11,8 +11,14 @@ plain_packages: >-
   Threads OpenMP OpenGL GLUT GLEW glfw3 X11 Boost Eigen3 ZLIB BZip2 PNG JPEG TIFF Git Doxygen PkgConfig GTest
   Python Python2 Python3 PythonInterp PythonLibs Perl SWIG Java JNI BLAS LAPACK Protobuf HDF5 CURL OpenSSL
   SQLite3 Freetype fmt gflags Catch2
-# Variables that such packages set under another name, by their start.
-plain_variables: CMAKE_THREAD_LIBS_INIT CMAKE_DL_LIBS
+# Other packages and libraries that define none of a project's own functions, nor the device runtime.
+# By their start, in lower case.
+well_known_libraries: >-
+  opencv pcl vtk qt mpi torch tbb glog benchmark gmock gomp glu glm glfw sdl assimp ceres pangolin pybind11 spdlog
+  yaml-cpp jsoncpp nlohmann nccl cudnn nvinfer nvonnxparser nvjpeg nvrtc nvidia-ml nvtoolsext culibos cublas mkl
+  openblas fftw numa hwloc ws2_32
+# The same, by their whole name.
+well_known_names: gl egl z cuda cudart cudart_static stdc++fs
 
 # Sources that we do not read, and that may define any function.
 opaque_source_extensions: o obj a lib so s S asm f F f77 f90 F90 for m mm hip ispc cppm ixx

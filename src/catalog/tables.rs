@@ -195,7 +195,8 @@ impl Nvcc {
 pub struct CMake {
     pub modules: Names,
     pub plain_packages: Names,
-    pub plain_variables: Names,
+    pub well_known_libraries: Names,
+    pub well_known_names: Names,
     pub opaque_source_extensions: Names,
     pub inert_commands: Names,
     pub provided_variables: Names,

@@ -130,7 +130,8 @@ fn expression(text: &[u8], tokens: &[(usize, Token)]) -> Liveness {
     match tokens {
         [(at, Literal)] => Liveness::both(number(*at).map(|number| number != 0)),
         [(_, Word(b"false"))] => Liveness::both(Some(false)),
-        [(_, Word(name))] | [(_, Word(b"defined")), (_, Word(name))]
+        [(_, Word(name))]
+        | [(_, Word(b"defined")), (_, Word(name))]
         | [(_, Word(b"defined")), (_, Punctuation(b'(')), (_, Word(name)), (_, Punctuation(b')'))] => defined(name),
         [(_, Word(b"__CUDA_ARCH__")), (_, Punctuation(b'>')), (_, Punctuation(b'=')), (at, Literal)]
             if number(*at).is_some_and(|oldest| (1..=OLDEST_DEVICE).contains(&oldest)) =>

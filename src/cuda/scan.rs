@@ -260,9 +260,9 @@ impl<'a> Scanner<'a> {
             let back = |steps: usize| recent.len().checked_sub(steps).map(|index| recent[index].1);
             match token {
                 Token::Punctuation(b'}') if self.conditionals.braces == outside => {
- function.body = start..offset as u32;
- return Some(());
- }
+                    function.body = start..offset as u32;
+                    return Some(());
+                }
                 Token::Word(b"__global__") => return None,
                 Token::Punctuation(b'<') if back(1) == Some(token) && back(2) == Some(token) => {
                     let launch = self.launched_kernel(&recent[..recent.len() - 2]);

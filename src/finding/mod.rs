@@ -53,7 +53,7 @@ pub struct Edit {
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FixKind {
     /// Leaves a working build as it was, or makes the one possible repair of a broken one.
     Safe,

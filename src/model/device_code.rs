@@ -91,7 +91,8 @@ impl Model<'_> {
             return Vec::new();
         }
         let graph = self.cuda_graph();
-        let declaring = graph.reaching(|file| file.outline.device_declarations.iter().any(|it| definers.contains_key(it)));
+        let declaring =
+            graph.reaching(|file| file.outline.device_declarations.iter().any(|it| definers.contains_key(it)));
         let mut references = Vec::new();
         for target in self.cuda_targets().filter(|target| !self.compiles_to_images(target)) {
             for (source, unit) in self.units(target, |it| !it.as_cuda.is_false() && it.is_among(&declaring)) {
@@ -145,7 +146,8 @@ impl Model<'_> {
         let mut place = |top: &Target, held: &mut FxHashSet<TargetId>| {
             let process = conds(self.process(top));
             let parts = self.parts(top);
-            let inner = parts[1..].iter().map(|it| self.target(it.target)).filter(|it| !it.is_linked_binary().is_false());
+            let inner =
+                parts[1..].iter().map(|it| self.target(it.target)).filter(|it| !it.is_linked_binary().is_false());
             for binary in std::iter::once(top).chain(inner) {
                 let line = conds(self.link_line(binary));
                 for member in self.members(binary) {
@@ -181,6 +183,12 @@ impl Model<'_> {
         };
         let definitions: Vec<Definition> = reference.definitions.iter().filter_map(linked).collect();
         let (cond, name) = (self.logic.and(reference.cond, given), reference.name.clone());
-        (!definitions.is_empty()).then_some(DeviceReference { binary: binary.id, cond, name, definitions, ..*reference })
+        (!definitions.is_empty()).then_some(DeviceReference {
+            binary: binary.id,
+            cond,
+            name,
+            definitions,
+            ..*reference
+        })
     }
 }

@@ -45,7 +45,7 @@ impl Model<'_> {
     }
 
     pub fn has_relocatable_code(&self) -> bool {
-        self.targets.iter().any(|target| !self.is_relocatable(target).is_false())
+        *self.memo.has_relocatable.get_or_init(|| self.targets.iter().any(|it| !self.is_relocatable(it).is_false()))
     }
 
     /// The relocatable code that the target's device link takes.
@@ -115,12 +115,9 @@ impl Model<'_> {
 
     pub fn device_links_by_hand(&self) -> bool {
         let signs = ["-dlink", "--device-link", "link_separable_compilation", "LINK_SEPARABLE", "CUDA_LINK_EXECUTABLE"];
-        self.code_mentions(|command| signs.iter().any(|sign| command.contains(sign)))
-    }
-
-    /// Whether the text of a command, in any file that the project runs, passes `test`.
-    pub fn code_mentions(&self, test: impl Fn(&str) -> bool) -> bool {
-        let files = self.reached.iter().filter(|file| !self.vendored.contains(file)).map(|&file| self.files.get(file));
-        files.flat_map(|file| file.commands()).any(|(_, command)| test(self.files.text(command.span)))
+        *self
+            .memo
+            .links_by_hand
+            .get_or_init(|| self.code_mentions(|command| signs.iter().any(|it| command.contains(it))))
     }
 }

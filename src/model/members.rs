@@ -16,7 +16,7 @@ pub struct Member<'a> {
 impl Source {
     /// The object library, if this is `$<TARGET_OBJECTS:name>`.
     pub fn object_library(&self) -> Option<&str> {
-        self.entry.word.text.strip_prefix("$<TARGET_OBJECTS:")?.strip_suffix('>')
+        self.entry.word.value.pieces.first()?.text.strip_prefix("TARGET_OBJECTS:")
     }
 }
 

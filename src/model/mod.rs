@@ -8,6 +8,7 @@ mod device_links;
 mod events;
 mod flags;
 mod includes;
+mod linked_code;
 mod links;
 mod logic;
 mod machine;
@@ -27,13 +28,14 @@ use smol_str::SmolStr;
 pub use calls::Call;
 pub use device_code::{Definition, DeviceReference};
 pub use device_links::{DeviceInput, RESOLVES, SEPARABLE, Unlinked};
-pub use members::Member;
 pub use events::*;
 pub use flags::{ArchChoice, Channel, Flag};
 pub use includes::IncludeGraph;
+pub use linked_code::{LinkedCode, UndefinedCall};
 pub use links::Linked;
 pub use logic::{Atom, AtomKind, Cond, Fate, Logic};
 pub use machine::{BUILD_TYPES, Language, Machine};
+pub use members::Member;
 pub use sources::{Located, Unit};
 pub use split::{Item, Separators};
 pub use target::*;
@@ -191,6 +193,14 @@ impl<'f> Model<'f> {
         earlier.order < step.order
             && self.is_within(step.directory, earlier.directory)
             && self.entails(step.cond, earlier.cond)
+    }
+
+    /// Where a reader looks for a target: at the command that makes it, or at the call of the function that does.
+    pub fn place_of(&self, target: &Target) -> Span {
+        let is_written_out =
+            |step: &Step| matches!(self.frame(step.frame).kind, FrameKind::Directory | FrameKind::Include);
+        let command = self.files.command(self.stack(target.step).find(is_written_out).unwrap_or(target.step).site);
+        command.arguments.first().map_or(command.span, |name| name.span)
     }
 
     /// Whether a variable set at `step` is lost when a function returns.

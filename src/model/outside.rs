@@ -1,7 +1,7 @@
 //! What a link to something outside the project may bring with it.
 
 use super::*;
-use crate::catalog::{CMAKE, NVCC};
+use crate::catalog::{CMAKE, FINDCUDA, NVCC};
 
 impl Word {
     /// Whether it names a part of the CUDA toolkit, by a target or by a variable that a search for CUDA has set.
@@ -9,30 +9,82 @@ impl Word {
         self.text.starts_with("CUDA::") || self.value.pieces.iter().any(|it| it.unknown() == Some(Unknown::Toolkit))
     }
 
+    /// Whether the package or library that it names, or each variable that it is made of, passes `test`.
+    fn names_pass(&self, test: impl Fn(&str) -> bool) -> bool {
+        let mut unknowns = self.value.pieces.iter().filter(|piece| piece.unknown().is_some());
+        match self.known() {
+            Some(text) => test(text.strip_prefix("-l").unwrap_or(text)),
+            None => unknowns.all(|piece| test(&piece.text)),
+        }
+    }
+
     /// Whether it is a target or a result of a package that has nothing to do with CUDA.
     pub fn is_from_plain_package(&self) -> bool {
-        let is_plain = |name: &str| {
+        self.names_pass(|name| {
             let package = name.split([':', '_']).next().unwrap_or(name);
             CMAKE.plain_packages.iter().any(|plain| plain.eq_ignore_ascii_case(package))
-                || CMAKE.plain_variables.starts(name)
+        })
+    }
+
+    fn is_well_known_library(&self) -> bool {
+        let is_listed = |name: &str| {
+            let lower = name.to_ascii_lowercase();
+            name.starts_with('-')
+                || NVCC.system_libraries.contains(name)
+                || FINDCUDA.libraries.contains(name)
+                || CMAKE.well_known_names.contains(&lower)
+                || CMAKE.well_known_libraries.starts(&lower)
         };
-        let mut unknowns = self.value.pieces.iter().filter(|piece| piece.unknown().is_some());
-        if self.is_known() { is_plain(&self.text) } else { unknowns.all(|piece| is_plain(&piece.text)) }
+        self.is_from_toolkit() || self.is_from_plain_package() || self.names_pass(is_listed)
     }
 }
 
 impl Model<'_> {
-    /// Whether a link may be to a target that we cannot see, which brings any flags, headers and libraries.
-    pub fn is_unknown_library(&self, link: &Word) -> bool {
-        let is_own = |&id: &TargetId| self.target(id).kind != TargetKind::Imported;
-        let text = link.text.as_str();
+    fn is_own_target(&self, link: &Word) -> bool {
+        self.targets_named(&link.text).iter().any(|&id| self.target(id).kind != TargetKind::Imported)
+    }
+
+    /// Whether a link may be to a target that we cannot see, which brings any flags and headers.
+    pub fn may_be_unknown_target(&self, link: &Word) -> bool {
         match link.known() {
-            _ if link.is_from_toolkit() || link.is_from_plain_package() => false,
+            _ if link.is_from_toolkit() || link.is_from_plain_package() || self.is_own_target(link) => false,
             None => true,
-            Some(_) if self.targets_named(text).iter().any(is_own) => false,
-            Some(_) if text.starts_with('-') || text.contains('/') || NVCC.system_libraries.contains(text) => false,
-            Some(_) => text.contains("::") || !self.unread.is_empty() || !self.targets_named(text).is_empty(),
+            Some(text) if text.starts_with('-') || text.contains('/') || NVCC.system_libraries.contains(text) => false,
+            Some(text) => text.contains("::") || !self.unread.is_empty() || !self.targets_named(text).is_empty(),
         }
+    }
+
+    /// Whether a link is to a library that may define any symbol.
+    pub fn may_define_anything(&self, link: &Word) -> bool {
+        !self.is_own_target(link) && !link.is_well_known_library()
+    }
+
+    /// When code that we cannot read has run in the target's directory or above.
+    pub fn unread_above(&self, target: &Target) -> Cond {
+        let above = self.unread.iter().filter(|unread| self.is_within(target.directory(), unread.step.directory));
+        self.logic.any(above.map(|unread| unread.step.cond))
+    }
+
+    /// Whether the text of a command, in any file that the project runs, passes `test`.
+    /// For the settings that the model does not follow, so that a rule can stay silent about them.
+    pub fn code_mentions(&self, test: impl Fn(&str) -> bool) -> bool {
+        let files = self.reached.iter().filter(|file| !self.vendored.contains(file)).map(|&file| self.files.get(file));
+        files.flat_map(|file| file.commands()).any(|(_, command)| test(self.files.text(command.span)))
+    }
+
+    fn code_mentions_together(&self, settings: &[&str], words: &[&str]) -> bool {
+        self.code_mentions(|command| [words, settings].iter().all(|any| any.iter().any(|it| command.contains(it))))
+    }
+
+    /// Whether one of the words is given to the linker of all targets.
+    pub fn linker_variables_mention(&self, words: &[&str]) -> bool {
+        self.code_mentions_together(&["LINKER_FLAGS", "LINK_EXECUTABLE", "STANDARD_LIBRARIES"], words)
+    }
+
+    /// Whether one of the words is given to some linker as a flag.
+    pub fn linker_flags_mention(&self, words: &[&str]) -> bool {
+        self.linker_variables_mention(words)
+            || self.code_mentions_together(&["LINK_FLAGS", "LINK_OPTIONS", "link_options"], words)
     }
 
     /// When the binary, or a library of it, links something that passes `test`.

@@ -21,6 +21,8 @@ pub(super) struct Memo {
     pub(super) contents: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
     pub(super) relocatable: RefCell<FxHashMap<TargetId, Cond>>,
     pub(super) device_links: RefCell<FxHashMap<TargetId, Rc<[DeviceInput]>>>,
+    pub(super) has_relocatable: OnceCell<bool>,
+    pub(super) links_by_hand: OnceCell<bool>,
     pub(super) unlinked: OnceCell<Vec<Unlinked>>,
     pub(super) launches: RefCell<FxHashMap<TargetId, Option<(Cond, Span)>>>,
     pub(super) cuda_graph: OnceCell<IncludeGraph>,

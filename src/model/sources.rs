@@ -52,8 +52,12 @@ impl Unit {
         self.parts.iter().flat_map(|part| part.file.scan().symbols.iter().map(|it| (part.locate(&it.at), it)))
     }
 
-    pub fn types(&self) -> impl Iterator<Item = (Located<'_>, &Type)> {
-        self.parts.iter().flat_map(|part| part.file.scan().types.iter().map(|it| (part.locate(&it.at), it)))
+    pub fn types_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (Located<'a>, &'a Type)> {
+        let parts =
+            self.parts.iter().filter(move |part| part.file.outline.type_keywords.iter().any(|it| it.name == name));
+        parts.flat_map(move |part| {
+            part.file.scan().types.iter().filter(move |it| it.at.name == name).map(|it| (part.locate(&it.at), it))
+        })
     }
 
     pub fn outside_includes(&self) -> impl Iterator<Item = Located<'_>> {
@@ -98,7 +102,7 @@ impl Source {
 
 impl Model<'_> {
     /// The target's include directories that are in the project.
-    fn include_path(&self, target: &Target) -> Rc<[String]> {
+    pub fn include_path(&self, target: &Target) -> Rc<[String]> {
         remember(&self.memo.include_paths, target.id, || {
             let entries = self.entries(target, Setting::Includes);
             self.own_folders(entries.iter()).into()

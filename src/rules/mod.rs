@@ -3,15 +3,28 @@
 mod arch_mismatch;
 mod arch_probe;
 mod arch_set_too_late;
+mod class_struct_mismatch;
 mod cmake_minimum_too_low;
+mod cuda_source_not_compiled;
 mod device_debug_in_release;
+mod device_link_across_shared_library;
+mod duplicate_cuda_source;
+mod duplicate_device_link;
 mod hardcoded_toolkit_path;
+mod host_flag_misses_cuda;
 mod host_flag_reaches_nvcc;
 mod ignored_setting;
 mod invalid_arch;
 mod link_flag_in_compile_flags;
 mod malformed_flags;
+mod manual_rdc_flag;
 mod missing_arch;
+mod missing_cudadevrt;
+mod missing_device_link;
+mod missing_pic;
+mod missing_separable_compilation;
+mod missing_source;
+mod missing_toolkit_dependency;
 mod misspelt_setting;
 mod native_arch;
 mod no_ptx_fallback;
@@ -26,6 +39,7 @@ use crate::catalog::{RuleId, Severity};
 use crate::finding::Finding;
 use crate::model::{Cond, Model};
 use crate::project::Project;
+use crate::syntax::Span;
 
 type Check = fn(&Project, &mut Vec<Finding>);
 
@@ -34,7 +48,17 @@ const CHECKS: &[(&[RuleId], Check)] = &[
     // FindCUDA
     (&[RuleId::UndefinedLegacyVariable], undefined_legacy_variable::check),
     // Sources and device linking
-
+    (&[RuleId::MissingCudadevrt], missing_cudadevrt::check),
+    (&[RuleId::DuplicateCudaSource], duplicate_cuda_source::check),
+    (&[RuleId::MissingSeparableCompilation], missing_separable_compilation::check),
+    (&[RuleId::ManualRdcFlag], manual_rdc_flag::check),
+    (&[RuleId::MissingDeviceLink], missing_device_link::check),
+    (&[RuleId::DuplicateDeviceLink], duplicate_device_link::check),
+    (&[RuleId::DeviceLinkAcrossSharedLibrary], device_link_across_shared_library::check),
+    (&[RuleId::MissingSource], missing_source::check),
+    (&[RuleId::CudaSourceNotCompiled], cuda_source_not_compiled::check),
+    (&[RuleId::MissingPic], missing_pic::check),
+    (&[RuleId::ClassStructMismatch], class_struct_mismatch::check),
     // Architectures
     (&[RuleId::ArchProbe], arch_probe::check),
     (&[RuleId::InvalidArch], invalid_arch::check),
@@ -51,6 +75,8 @@ const CHECKS: &[(&[RuleId], Check)] = &[
     (&[RuleId::LinkFlagInCompileFlags], link_flag_in_compile_flags::check),
     (&[RuleId::HostFlagReachesNvcc], host_flag_reaches_nvcc::check),
     (&[RuleId::NvccFlagReachesHost], nvcc_flag_reaches_host::check),
+    (&[RuleId::HostFlagMissesCuda], host_flag_misses_cuda::check),
+    (&[RuleId::MissingToolkitDependency], missing_toolkit_dependency::check),
     (&[RuleId::DeviceDebugInRelease], device_debug_in_release::check),
     (&[RuleId::RemovedLibrary], removed_library::check),
     (&[RuleId::HardcodedToolkitPath], hardcoded_toolkit_path::check),
@@ -76,6 +102,12 @@ pub fn check(project: &Project, is_selected: &dyn Fn(RuleId) -> bool) -> Vec<Fin
 /// `None` if it cannot happen.
 fn severity_when(model: &Model, cond: Cond, highest: Severity) -> Option<Severity> {
     model.can_hold(cond).then(|| if model.holds_by_default(cond) { highest } else { highest.min(Severity::Warning) })
+}
+
+/// The finding for a fault that is there when `cond` holds. `None` if it cannot happen.
+fn fault(model: &Model, rule: RuleId, highest: Severity, cond: Cond, span: Span, message: String) -> Option<Finding> {
+    let severity = severity_when(model, cond, highest)?;
+    Some(Finding::new(rule, severity, span, message_when(model, cond, message)))
 }
 
 /// A message with its condition, if it has one: "... when `USE_CDP` is on".

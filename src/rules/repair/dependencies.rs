@@ -54,11 +54,12 @@ pub fn link_library(model: &Model, editor: &mut Editor, target: &Target, library
         None if target.link_calls.iter().all(|(_, has_keyword)| *has_keyword) => "PRIVATE ",
         None => "",
     };
+    let command = |name: &str| format!("target_link_libraries({name} {keyword}{library})");
     // Other targets that the same line makes may use the other signature.
     if target.legacy.is_none() && model.runs(site).len() > 1 {
-        return None;
+        return super::after_targets(model, editor, &[target], command);
     }
     let name = model.files.text(model.files.command(site).arguments.first()?.span);
-    editor.insert_after(site, format!("target_link_libraries({name} {keyword}{library})"));
+    editor.insert_after(site, command(name));
     Some(())
 }

@@ -1,0 +1,114 @@
+//! What the host linker finds in a program: which sources it takes, and which of their calls nothing defines.
+//!
+//! This scans every source of the program, so a rule asks only once it has a suspicion.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::*;
+use crate::catalog::CMAKE;
+use crate::cuda::Symbol;
+
+struct Object<'a> {
+    target: &'a Target,
+    cond: Cond,
+    unit: Rc<Unit>,
+    /// It is in a static library, from which the linker takes only what something needs.
+    is_optional: bool,
+}
+
+pub struct LinkedCode<'a> {
+    model: &'a Model<'a>,
+    objects: Vec<Object<'a>>,
+    /// The places among `objects` of those that define each name.
+    definers: FxHashMap<SmolStr, Vec<usize>>,
+}
+
+pub struct UndefinedCall<'a> {
+    pub target: &'a Target,
+    pub cond: Cond,
+    pub span: Span,
+    pub declaration: Symbol,
+}
+
+impl Source {
+    /// Whether it is code that we do not read: an object file, another language, or a file whose name is not known.
+    pub fn may_define_anything(&self) -> bool {
+        let extension = self.name().rsplit_once('.').map_or("", |(_, extension)| extension);
+        self.object_library().is_none() && (self.path.is_none() || CMAKE.opaque_source_extensions.contains(extension))
+    }
+}
+
+impl<'a> Model<'a> {
+    /// The code of a process where `given` holds. `None` if some of it cannot be read.
+    pub fn linked_code(&'a self, root: &Target, given: Cond) -> Option<LinkedCode<'a>> {
+        let logic = &self.logic;
+        let is_open = |cond| logic.overlap(cond, given) && self.holds_by_default(logic.and(cond, given));
+        if is_open(self.links_any(root, |link| self.may_define_anything(link))) || self.has_unread(UnreadKind::Include)
+        {
+            return None;
+        }
+        let mut code = LinkedCode { model: self, objects: Vec::new(), definers: FxHashMap::default() };
+        for Member { target, holder, cond, .. } in
+            self.process(root).into_iter().filter(|it| logic.overlap(it.cond, given))
+        {
+            let is_unknown_objects =
+                |it: &Source| it.object_library().is_some_and(|name| self.targets_named(name).is_empty());
+            if target.is_opaque
+                || target
+                    .sources
+                    .iter()
+                    .any(|it| (it.may_define_anything() || is_unknown_objects(it)) && is_open(it.cond()))
+            {
+                return None;
+            }
+            let is_compiled =
+                |it: &Source| (it.is_host_source() || !it.as_cuda.is_false()) && logic.overlap(it.cond(), given);
+            for (source, unit) in self.units(target, is_compiled) {
+                if unit.has_gaps() {
+                    return None;
+                }
+                let names: FxHashSet<&SmolStr> =
+                    unit.symbols().filter(|(_, it)| it.is_definition).map(|(_, it)| &it.at.name).collect();
+                names
+                    .into_iter()
+                    .for_each(|name| code.definers.entry(name.clone()).or_default().push(code.objects.len()));
+                let (cond, is_optional) = (logic.and(cond, source.cond()), holder.is_linked_binary().is_false());
+                code.objects.push(Object { target, cond, unit, is_optional });
+            }
+        }
+        Some(code)
+    }
+}
+
+impl<'a> LinkedCode<'a> {
+    /// Whether some source defines a function of that name, or a macro may.
+    pub fn defines(&self, name: &str) -> bool {
+        self.definers.contains_key(name) || self.objects.iter().any(|object| object.unit.macro_mentions(name))
+    }
+
+    /// The first call of each function that the project declares and the process does not define.
+    pub fn undefined_calls(&self) -> Vec<UndefinedCall<'a>> {
+        let mut taken: Vec<usize> = (0..self.objects.len()).filter(|&place| !self.objects[place].is_optional).collect();
+        let mut is_taken: FxHashSet<usize> = taken.iter().copied().collect();
+        let (mut calls, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
+        while let Some(Object { target, cond, unit, .. }) = taken.get(next).map(|&place| &self.objects[place]) {
+            for (call, symbol) in
+                unit.imports().into_iter().filter(|(_, symbol)| seen.insert((&symbol.at.name, &symbol.scope)))
+            {
+                match self.definers.get(&symbol.at.name).map(Vec::as_slice) {
+                    Some(&[only]) => taken.extend(is_taken.insert(only).then_some(only)),
+                    None if !self.defines(&symbol.at.name) => {
+                        let (span, declaration) = (self.model.span_of(call.place), symbol.clone());
+                        calls.push(UndefinedCall { target, cond: *cond, span, declaration });
+                    }
+                    _ => {}
+                }
+            }
+            next += 1;
+        }
+        calls
+    }
+}

@@ -1,0 +1,160 @@
+//! Changes some targets, and leaves alone the others that the same function or loop makes.
+//!
+//! Each function returns `None` where it cannot.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::finding::{Editor, Finding, Fix, argument};
+use crate::model::{CompileId, Cond, FrameKind, Model, Property, SEPARABLE, Step, Target, is_false_constant};
+use crate::syntax::{Site, Span};
+
+/// Findings, each with what its fix must change. Those at one place are reported once, so one fix serves them all.
+pub struct Mends<T>(BTreeMap<Span, (Vec<Finding>, Vec<T>)>);
+
+impl<T> Default for Mends<T> {
+    fn default() -> Mends<T> {
+        Mends(BTreeMap::new())
+    }
+}
+
+impl<T> Mends<T> {
+    pub fn add(&mut self, finding: Option<Finding>, subject: T) {
+        if let Some(finding) = finding {
+            let (findings, subjects) = self.0.entry(finding.span).or_default();
+            findings.push(finding);
+            subjects.push(subject);
+        }
+    }
+
+    pub fn report(self, out: &mut Vec<Finding>, fix: impl Fn(&[T]) -> Option<Fix>) {
+        for (findings, subjects) in self.0.into_values() {
+            let fix = fix(&subjects).map(Arc::new);
+            out.extend(findings.into_iter().map(|finding| finding.fix(fix.clone())));
+        }
+    }
+}
+
+/// Whether `steps` are all the runs of the command at `site`.
+fn are_all_runs(model: &Model, site: Site, steps: &[Step]) -> bool {
+    let mut orders: Vec<u32> = steps.iter().filter(|step| step.site == site).map(|step| step.order).collect();
+    orders.sort_unstable();
+    model.runs(site).iter().all(|run| orders.binary_search(&run.order).is_ok())
+}
+
+/// The command in the directory's own file that leads to `step`, and the outermost loop around it.
+fn in_list_file(model: &Model, step: Step) -> Option<(Step, Option<u32>)> {
+    let outer = model.stack(step).find(|outer| model.frame(outer.frame).kind == FrameKind::Directory)?;
+    let script = model.files.script_of(outer.site);
+    let is_loop = |&clause: &u32| matches!(script.command(clause).name.as_str(), "foreach" | "while");
+    Some((outer, script.enclosing(outer.site.index).filter(is_loop).last()))
+}
+
+/// Writes `command(name)` where it runs after `step`, for this one target.
+fn after_step(
+    model: &Model,
+    editor: &mut Editor,
+    step: Step,
+    target: &Target,
+    command: impl Fn(&str) -> String,
+) -> Option<()> {
+    let (outer, repeating) = in_list_file(model, step).filter(|_| !target.name.contains('$'))?;
+    let script = model.files.script_of(outer.site);
+    let name = argument(&target.name);
+    let is_surely_made = match repeating {
+        Some(_) => model.entails(Cond::TRUE, target.cond()),
+        None => model.entails(outer.cond, target.cond()),
+    };
+    let code =
+        if is_surely_made { command(&name) } else { format!("if(TARGET {name})\n  {}\nendif()", command(&name)) };
+    editor.insert_after(repeating.map_or(outer.site, |start| outer.site.with_index(script.statement_end(start))), code);
+    Some(())
+}
+
+/// Writes `command(name)` where it runs as soon as each of the targets is made.
+pub fn after_targets(
+    model: &Model,
+    editor: &mut Editor,
+    targets: &[&Target],
+    command: impl Fn(&str) -> String,
+) -> Option<()> {
+    let steps: Vec<Step> = targets.iter().map(|target| target.step).collect();
+    for target in targets {
+        let site = target.step.site;
+        if are_all_runs(model, site, &steps) {
+            editor.insert_after(site, command(model.files.text(model.files.command(site).arguments.first()?.span)));
+        } else {
+            after_step(model, editor, target.step, target, &command)?;
+        }
+    }
+    Some(())
+}
+
+/// Turns a property on or off, whatever the project has set it to.
+pub fn set_property(model: &Model, editor: &mut Editor, targets: &[&Target], name: &str, is_on: bool) -> Option<()> {
+    let value = if is_on { "ON" } else { "OFF" };
+    let command = |target: &str| format!("set_target_properties({target} PROPERTIES {name} {value})");
+    let mut unset = Vec::new();
+    for &target in targets {
+        let contrary = |property: &&Property| {
+            !property.steps.is_empty() && property.value.pieces.iter().any(|it| is_false_constant(&it.text) == is_on)
+        };
+        let Some(property) = target.properties.get(name).filter(contrary) else {
+            unset.push(target);
+            continue;
+        };
+        let last = *property.steps.last()?;
+        let written = property.value.origin();
+        let shares = |other: &&Target| other.property(name).is_some_and(|value| value.origin() == written);
+        let is_theirs_alone = property.value.pieces.len() == 1
+            && model.files.site_at(written) == Some(last.site)
+            && model.targets.iter().filter(shares).all(|other| targets.iter().any(|it| it.id == other.id));
+        if is_theirs_alone {
+            editor.replace(written, value);
+        } else {
+            after_step(model, editor, last, target, command)?;
+        }
+    }
+    after_targets(model, editor, &unset, command)
+}
+
+/// Has the targets' CUDA sources compiled for a device link, by the language or by FindCUDA.
+pub fn make_separable(model: &Model, editor: &mut Editor, targets: &[&Target]) -> Option<()> {
+    let native: Vec<&Target> = targets.iter().copied().filter(|target| target.is_native()).collect();
+    set_property(model, editor, &native, SEPARABLE, true)?;
+    let legacy = || targets.iter().filter(|target| !target.compiles().is_empty());
+    let steps: Vec<Step> = legacy().map(|target| target.step).collect();
+    for target in legacy() {
+        // Only `cuda_add_*` runs a device link, and the variable must get back the value that it had.
+        let compile = model.compile(target.legacy.filter(|&id| target.compiles() == [id])?);
+        let site = call_for(model, compile.step, &steps).filter(|_| compile.separable.is_false())?;
+        editor.insert_before(site, format!("set({SEPARABLE} ON)"));
+        let is_later =
+            |other: &Step| other.order > compile.step.order && model.is_within(other.directory, target.directory());
+        if model.compiles.iter().any(|other| is_later(&other.step) && !steps.contains(&other.step)) {
+            editor.insert_after(site, format!("set({SEPARABLE} OFF)"));
+        }
+    }
+    Some(())
+}
+
+/// A command that leads to the FindCUDA call at `step`, and to none that is not `wanted`.
+fn call_for(model: &Model, step: Step, wanted: &[Step]) -> Option<Site> {
+    let others = || model.compiles.iter().map(|compile| compile.step).filter(|other| !wanted.contains(other));
+    let is_exclusive = |site: &Site| !others().any(|other| model.stack(other).any(|outer| outer.site == *site));
+    model.stack(step).take_while(|outer| outer.directory == step.directory).map(|outer| outer.site).find(is_exclusive)
+}
+
+/// Adds to the `OPTIONS` of a FindCUDA call, for every run of it.
+pub fn add_nvcc_option(model: &Model, editor: &mut Editor, id: CompileId, option: &str) -> Option<()> {
+    let compile = model.compile(id);
+    let arguments = &model.files.command(compile.step.site).arguments;
+    let runs = || model.compiles.iter().filter(|other| other.step.site == compile.step.site);
+    match arguments.iter().find(|argument| model.files.text(argument.content) == "OPTIONS") {
+        Some(keyword) => editor.replace(keyword.span.at_end(), format!(" {option}")),
+        // After a keyword such as `DEBUG`, which may come in a variable, it would hold for that build type only.
+        None if runs().any(|run| run.options.per_build_type.iter().any(|it| !it.is_empty())) => return None,
+        None => editor.append_arguments(compile.step.site, &format!("OPTIONS {option}")),
+    }
+    Some(())
+}
