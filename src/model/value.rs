@@ -234,6 +234,11 @@ impl Value {
 
     /// Adds `item`, which is there when `cond` holds, to the end of a list.
     pub fn push_item(&mut self, logic: &Logic, item: Value, cond: Cond) {
+        // A backslash at the end of a list escapes the separator, and so the two items are one.
+        if let Some(last) = self.pieces.last_mut().filter(|last| last.text.ends_with('\\') && last.cond == cond) {
+            (last.text, last.kind) = ([&last.text, ";"].concat().into(), PieceKind::Derived);
+            return self.append(logic, item.guarded(logic, cond));
+        }
         let is_first = self.is_empty() && cond.is_true();
         let start = self.pieces.len();
         if !is_first && item.pieces.first().is_none_or(|first| !first.cond.is_true()) {

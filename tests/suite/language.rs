@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cmake_cuda_lint::eval::{Assumptions, evaluate};
 use cmake_cuda_lint::files::{Files, paths};
+use cmake_cuda_lint::model::{Cond, Piece, Value};
 
 use crate::harness::*;
 
@@ -25,11 +26,10 @@ pub fn result_of(script: &Path) -> Outcome<String> {
     let model = evaluate(&files, &entry, paths::parent(&entry), Assumptions::default());
     let value = model.results.get("RESULT").ok_or("RESULT is not set")?;
     // Options take their defaults, as they do when CMake is given none.
-    let mut forms = value.forms(&model.logic, cmake_cuda_lint::model::Cond::TRUE);
-    forms.retain(|form| !model.logic.by_default(form.cond).is_false());
-    match &forms[..] {
+    let by_default = |piece: &Piece| Piece { cond: model.logic.by_default(piece.cond), ..piece.clone() };
+    match &value.pieces.iter().map(by_default).collect::<Value>().forms(&model.logic, Cond::TRUE)[..] {
         [only] => Ok(only.text.to_string()),
-        _ => Err(format!("RESULT has {} forms: {}", forms.len(), value.render())),
+        forms => Err(format!("RESULT has {} forms: {}", forms.len(), value.render())),
     }
 }
 
