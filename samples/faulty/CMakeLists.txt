@@ -7,4 +7,3 @@ endif()
 project(quadtree CXX CUDA)
 
 add_executable(quadtree split.cu)
-target_compile_options(quadtree PRIVATE -fno-strict-aliasing)

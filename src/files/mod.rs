@@ -1,5 +1,8 @@
 //! Walking, reading, globbing and writing. The only code that touches the project's files.
 
+mod copy;
+mod git;
+mod gitignore;
 mod glob;
 mod interrupt;
 pub mod paths;
@@ -8,9 +11,9 @@ mod store;
 mod walk;
 mod write;
 
+pub use copy::copy_tree;
+pub use git::repository_root;
 pub use source::SourceFile;
 pub use store::{EntryKind, File, Files, MASK, MAX_FILE_SIZE, ReadError};
-pub use walk::{
-    Tree, copy_tree, is_build_tree, is_cmake_file, is_makefile, is_nested_repository, repository_root, walk,
-};
+pub use walk::{Tree, is_build_tree, is_cmake_file, is_makefile, is_nested_repository, walk};
 pub use write::{Change, write_together};

@@ -141,6 +141,8 @@ pub(super) struct Entry {
     pub name: SmolStr,
     pub kind: EntryKind,
     is_link: bool,
+    /// Not a FIFO, a device, or a link that leads nowhere.
+    pub is_regular_file: bool,
 }
 
 /// A folder's entries, sorted by name.
@@ -262,6 +264,7 @@ impl Files {
                     name: SmolStr::new(entry.file_name().to_string_lossy()),
                     kind,
                     is_link: file_type.is_symlink(),
+                    is_regular_file: file_type.is_file() || (file_type.is_symlink() && entry.path().is_file()),
                 })
             });
             let mut entries: Vec<_> = entries.collect();

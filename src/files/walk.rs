@@ -1,14 +1,16 @@
 //! Finds the files that belong to the user: not ignored, not generated, not another repository's.
 
-use std::path::Path;
-use std::{fs, io};
+use std::cell::OnceCell;
+use std::fs;
 
-use ignore::gitignore::Gitignore;
 use rustc_hash::{FxHashMap, FxHashSet};
-use walkdir::WalkDir;
 
-use super::{Files, paths};
+use super::git::{repository_root, tracked_paths};
+use super::gitignore::IgnoreFile;
+use super::{EntryKind, Files, paths};
 use crate::cuda::SourceKind;
+
+const IGNORED: &str = "is ignored by git";
 
 /// The files of interest below some folders, each list sorted.
 #[derive(Debug, Default)]
@@ -51,116 +53,98 @@ pub fn is_nested_repository(files: &Files, folder: &str) -> bool {
     files.kind(&paths::join(folder, ".git")).is_some()
 }
 
-/// The top of the git repository that holds `folder`.
-pub fn repository_root(folder: &str) -> Option<&str> {
-    paths::ancestors(folder).find(|above| Path::new(above).join(".git").exists())
-}
-
-/// The `.gitignore` files that are in force, outermost first.
-struct IgnoreStack(Vec<(String, Gitignore)>);
-
-impl IgnoreStack {
-    fn enter(&mut self, folder: &str) {
-        let file = Path::new(folder).join(".gitignore");
-        if file.is_file() {
-            self.0.push((folder.to_owned(), Gitignore::new(file).0));
-        }
-    }
-
-    fn ignores(&mut self, path: &str, is_folder: bool) -> bool {
-        self.0.retain(|(folder, _)| paths::is_within(path, folder));
-        let mut verdicts = self.0.iter().rev().map(|(_, rules)| rules.matched(path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-    }
-}
-
 /// Walks the folders `tops`, of which none is inside another. `named` are the paths that the user gave.
 pub fn walk(files: &Files, tops: &[String], named: &[String]) -> Tree {
     let mut tree = Tree { named: named.iter().cloned().collect(), ..Tree::default() };
     let leads_to_named: FxHashSet<&str> = named.iter().flat_map(|path| paths::ancestors(path)).collect();
     for top in tops {
-        tree.add(files, top, &leads_to_named);
+        let repository = repository_root(top);
+        let above =
+            paths::ancestors(top).skip(1).take_while(|it| repository.is_some_and(|top| paths::is_within(it, top)));
+        let mut ignores: Vec<IgnoreFile> = above.filter_map(|folder| ignore_file(files, folder)).collect();
+        ignores.reverse();
+        let (tree, leads_to_named) = (&mut tree, &leads_to_named);
+        Walker { files, tree, leads_to_named, repository, tracked: OnceCell::new(), ignores }.enter(top, false);
     }
     for list in [&mut tree.cmake_files, &mut tree.makefiles, &mut tree.sources] {
-        list.sort_unstable();
+        list.sort();
     }
     tree
 }
 
-impl Tree {
-    fn add(&mut self, files: &Files, top: &str, leads_to_named: &FxHashSet<&str>) {
-        const IGNORED: &str = "is ignored by git";
-        let mut ignores = IgnoreStack(Vec::new());
-        let repository = repository_root(top).unwrap_or(top);
-        let above: Vec<&str> =
-            paths::ancestors(top).take_while(|folder| paths::is_within(folder, repository)).collect();
-        above.iter().rev().for_each(|folder| ignores.enter(folder));
-
-        let mut entries = WalkDir::new(top).min_depth(1).into_iter();
-        while let Some(entry) = entries.next() {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    self.errors.push(error.to_string());
-                    continue;
-                }
-            };
-            let name = entry.file_name().to_string_lossy();
-            let list = match &*name {
-                _ if entry.file_type().is_dir() => {
-                    let folder = paths::from_native(entry.path());
-                    let reason = match () {
-                        _ if name == ".git" || ignores.ignores(&folder, true) => Some(IGNORED),
-                        _ if is_build_tree(files, &folder) => Some("is in a build tree"),
-                        _ if is_nested_repository(files, &folder) => Some("is in a submodule"),
-                        _ => None,
-                    };
-                    if reason.is_some() && !leads_to_named.contains(folder.as_str()) {
-                        entries.skip_current_dir();
-                    } else if files.is_file(&paths::join(&folder, ".gitignore")) {
-                        ignores.enter(&folder);
-                    }
-                    self.passed_over.extend(reason.map(|reason| (folder, reason)));
-                    continue;
-                }
-                // A FIFO or a device is nobody's source.
-                _ if !entry.file_type().is_file() && !entry.path().is_file() => continue,
-                name if is_cmake_file(name) => &mut self.cmake_files,
-                name if is_makefile(name) => &mut self.makefiles,
-                name if SourceKind::of(name).is_some() => {
-                    self.sources.push(paths::from_native(entry.path()));
-                    continue;
-                }
-                _ => continue,
-            };
-            let path = paths::from_native(entry.path());
-            if ignores.ignores(&path, false) && !self.named.contains(&path) {
-                self.passed_over.insert(path, IGNORED);
-            } else {
-                list.push(path);
-            }
-        }
-    }
+fn ignore_file(files: &Files, folder: &str) -> Option<IgnoreFile> {
+    Some(IgnoreFile::new(folder, &files.read(&paths::join(folder, ".gitignore")).ok()?.text))
 }
 
-/// Copies a source tree without its history and build trees. Links are followed, so the copy shares nothing with it.
-pub fn copy_tree(files: &Files, from: &str, to: &Path) -> io::Result<()> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let is_generated = entry.file_type().is_dir() && is_build_tree(files, &paths::from_native(entry.path()));
-        entry.depth() == 0
-            || !(is_generated
-                || entry.file_name() == ".git"
-                || entry.file_name() == "CMakeCache.txt"
-                || entry.path() == to)
-    };
-    // A broken or looping link has nothing to copy.
-    for entry in WalkDir::new(from).follow_links(true).into_iter().filter_entry(is_wanted).flatten() {
-        let copy = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(copy)?;
-        } else if entry.file_type().is_file() {
-            fs::copy(entry.path(), copy)?;
+/// Goes by the listings that `Files` keeps, so that evaluation reads no folder a second time.
+struct Walker<'a> {
+    files: &'a Files,
+    tree: &'a mut Tree,
+    leads_to_named: &'a FxHashSet<&'a str>,
+    repository: Option<&'a str>,
+    tracked: OnceCell<Vec<String>>,
+    /// The `.gitignore` files that are in force, outermost first.
+    ignores: Vec<IgnoreFile>,
+}
+
+impl Walker<'_> {
+    /// A folder that `is_ignored` is entered only for what git tracks in it.
+    fn enter(&mut self, folder: &str, is_ignored: bool) {
+        let (listing, outer_ignores) = (self.files.list(folder), self.ignores.len());
+        if let Some(Err(error)) = listing.is_empty().then(|| fs::read_dir(folder)) {
+            self.tree.errors.push(format!("{}: {error}", paths::shown(folder, &paths::current_folder())));
+        }
+        if listing.iter().any(|entry| entry.name == ".gitignore") {
+            self.ignores.extend(ignore_file(self.files, folder));
+        }
+        for entry in listing.iter() {
+            let (name, path) = (entry.name.as_str(), || paths::join(folder, &entry.name));
+            match entry.kind {
+                EntryKind::Folder if name != ".git" => self.add_folder(path(), is_ignored),
+                _ if !entry.is_regular_file => {}
+                _ if is_cmake_file(name) || is_makefile(name) => self.add_build_file(path(), is_ignored),
+                _ => self.tree.sources.extend(SourceKind::of(name).map(|_| path())),
+            }
+        }
+        self.ignores.truncate(outer_ignores);
+    }
+
+    fn add_folder(&mut self, folder: String, is_in_ignored: bool) {
+        let is_ignored = is_in_ignored || self.matches_a_pattern(&folder, true);
+        let reason = match () {
+            _ if is_ignored && !self.is_tracked(&folder) => Some(IGNORED),
+            _ if is_build_tree(self.files, &folder) => Some("is in a build tree"),
+            _ if is_nested_repository(self.files, &folder) => Some("is in a submodule"),
+            _ => None,
+        };
+        if reason.is_none() || self.leads_to_named.contains(folder.as_str()) {
+            self.enter(&folder, is_ignored && !self.tree.named.contains(&folder));
+        }
+        self.tree.passed_over.extend(reason.map(|reason| (folder, reason)));
+    }
+
+    /// Many projects ignore `*.cmake` or `*.txt` and commit such files all the same. Only the index tells which.
+    fn add_build_file(&mut self, path: String, is_in_ignored: bool) {
+        let is_ignored = self.repository.is_some() && (is_in_ignored || self.matches_a_pattern(&path, false));
+        if is_ignored && !self.tree.named.contains(&path) && !self.is_tracked(&path) {
+            self.tree.passed_over.insert(path, IGNORED);
+        } else if is_makefile(paths::file_name(&path)) {
+            self.tree.makefiles.push(path);
+        } else {
+            self.tree.cmake_files.push(path);
         }
     }
-    Ok(())
+
+    fn matches_a_pattern(&self, path: &str, is_folder: bool) -> bool {
+        self.ignores.iter().rev().find_map(|file| file.verdict(path, is_folder)).unwrap_or(false)
+    }
+
+    /// Whether git tracks the file, or something in the folder.
+    fn is_tracked(&self, path: &str) -> bool {
+        self.repository.is_some_and(|repository| {
+            let (tracked, path) =
+                (self.tracked.get_or_init(|| tracked_paths(repository)), paths::shown(path, repository));
+            tracked.binary_search_by(|it| it.as_str().cmp(path)).is_ok() || !paths::below(tracked, path).is_empty()
+        })
+    }
 }

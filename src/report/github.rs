@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Location, Reporter, message_with_help};
+use super::{Location, Reporter, message_with_help, printable};
 use crate::catalog::Severity;
 use crate::finding::Finding;
 
@@ -26,5 +26,5 @@ impl Reporter<'_> {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25").split('\n').map(printable).collect::<Vec<_>>().join("%0A")
 }

@@ -6,7 +6,7 @@ use colored::Colorize;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Reporter, printable};
+use super::{Location, Reporter, printable};
 use crate::files::paths;
 use crate::model::{ArchChoice, Cond, Language, Model, Setting, Target, TargetKind};
 use crate::nvcc::{CodeSet, Request};
@@ -39,17 +39,16 @@ struct Fact<'f> {
     origin: Origin<'f>,
 }
 
-/// What CMake itself provides has no place.
 #[derive(Serialize)]
 struct Origin<'f> {
-    path: Option<&'f str>,
-    line: Option<usize>,
+    path: &'f str,
+    line: usize,
     condition: Option<String>,
 }
 
 impl Origin<'_> {
     fn place(&self) -> String {
-        self.path.zip(self.line).map(|(path, line)| format!("{}:{line}", printable(path))).unwrap_or_default()
+        format!("{}:{}", printable(self.path), self.line)
     }
 }
 
@@ -65,7 +64,9 @@ impl<'f> Reporter<'f> {
     fn summarize(&self, model: &Model, target: &Target) -> TargetSummary<'f> {
         let facts = |given: Vec<Given>| {
             let mut seen = FxHashSet::default();
-            let possible = given.into_iter().filter(|it| model.can_hold(it.2) && seen.insert(it.clone()));
+            // What has no place comes from CMake itself, or stands for what the user may give it.
+            let written = given.into_iter().filter(|(_, span, _)| span.is_somewhere());
+            let possible = written.filter(|it| model.can_hold(it.2) && seen.insert(it.clone()));
             let fact = |(value, span, cond)| Fact { value, origin: self.origin(model, span, target.cond(), cond) };
             possible.map(fact).collect::<Vec<_>>()
         };
@@ -102,12 +103,8 @@ impl<'f> Reporter<'f> {
     }
 
     fn origin(&self, model: &Model, span: Span, given: Cond, cond: Cond) -> Origin<'f> {
-        let at = span.is_somewhere().then(|| self.location(span));
-        Origin {
-            path: at.as_ref().map(|at| at.path),
-            line: at.map(|at| at.line),
-            condition: condition(model, given, cond),
-        }
+        let Location { path, line, .. } = self.location(span);
+        Origin { path, line, condition: condition(model, given, cond) }
     }
 }
 
@@ -127,8 +124,16 @@ fn condition(model: &Model, given: Cond, cond: Cond) -> Option<String> {
         [first, .., last] => format!("with CUDA {first} to {last}"),
         _ => toolkits.iter().map(|only| format!("with CUDA {only}")).collect(),
     };
-    let words = format!("{toolkits} {}", model.describe(logic.given(given, cond)));
-    Some(if words.trim().is_empty() { "in some configurations" } else { words.trim() }.to_owned())
+    let platforms = [(model.machine.windows, "except on Windows"), (model.machine.msvc, "except with MSVC")];
+    let is_left_out = |platform| logic.overlap(given, platform) && !logic.overlap(logic.and(given, cond), platform);
+    let exception = platforms.iter().find(|(platform, _)| is_left_out(*platform)).map_or("", |(_, words)| words);
+    let parts = [&*toolkits, &model.describe(logic.given(given, cond)), exception];
+    let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    Some(match () {
+        _ if !parts.is_empty() => parts.join(" "),
+        _ if logic.implies(logic.by_default(given), logic.by_default(cond)) => "by default".to_owned(),
+        _ => "in some configurations".to_owned(),
+    })
 }
 
 fn kind(model: &Model, target: &Target) -> &'static str {
@@ -158,13 +163,15 @@ fn spelt_as_property(choice: &ArchChoice) -> String {
 
 fn separable_by(model: &Model, target: &Target) -> Vec<Given> {
     const NAME: &str = "CUDA_SEPARABLE_COMPILATION";
-    let by_setting = target.property(NAME).filter(|_| target.is_native()).map(|value| value.origin()).or_else(|| {
+    let by_property =
+        target.property(NAME).map(|value| value.origin()).filter(|it| target.is_native() && it.is_somewhere());
+    let by_setting = by_property.unwrap_or_else(|| {
         let earlier = model.writes_to(NAME).filter(|write| write.step.order <= target.step.order);
-        earlier.last().map(|write| model.files.command(write.step.site).span)
+        model.files.command(earlier.last().map_or(target.step, |write| write.step).site).span
     });
     let flags = model.nvcc_flags(target);
     let by_flags = flags.iter().filter(|flag| flag.turns_on_rdc()).map(|flag| (flag.text(), flag.origin(), flag.cond));
-    let setting = (NAME.to_owned(), by_setting.unwrap_or(Span::NOWHERE), model.is_separable(target));
+    let setting = (NAME.to_owned(), by_setting, model.is_separable(target));
     std::iter::once(setting).chain(by_flags).collect()
 }
 
