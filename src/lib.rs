@@ -12,3 +12,4 @@ pub mod project;
 pub mod report;
 pub mod rules;
 pub mod syntax;
+pub mod verify;

@@ -7,6 +7,7 @@ pub mod yaml;
 pub use rules::{RuleDoc, RuleId, Severity};
 pub use tables::{
     CMAKE, CommandRole, FINDCUDA, LegacyCommand, LegacyResult, NVCC, Names, POLICIES, Policy, RemovedLibrary, TOOLKITS,
+    VERIFY,
 };
 
 /// The candidate that `name` is most likely a slip for.

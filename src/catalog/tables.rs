@@ -13,6 +13,7 @@ pub static FINDCUDA: LazyLock<FindCuda> = LazyLock::new(|| built_in(include_str!
 pub static TOOLKITS: LazyLock<Toolkits> = LazyLock::new(|| built_in(include_str!("../../rules/tables/toolkits.yaml")));
 pub static NVCC: LazyLock<Nvcc> = LazyLock::new(|| built_in(include_str!("../../rules/tables/nvcc.yaml")));
 pub static CMAKE: LazyLock<CMake> = LazyLock::new(|| built_in(include_str!("../../rules/tables/cmake.yaml")));
+pub static VERIFY: LazyLock<Verify> = LazyLock::new(|| built_in(include_str!("../../rules/tables/verify.yaml")));
 pub static POLICIES: LazyLock<Vec<Policy>> =
     LazyLock::new(|| built_in(include_str!("../../rules/tables/policies.yaml")));
 
@@ -189,6 +190,23 @@ impl Nvcc {
         // It takes these for its own -d, -e, -l and -u with a value.
         self.host_rejects.contains(name) && !["-d", "-e", "-l", "-u"].iter().any(|start| word.starts_with(start))
     }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Verify {
+    pub host_with_value: Names,
+    pub host_ignored: Names,
+    pub host_for_linker: Names,
+    pub host_forwarding: Names,
+    pub host_harmless_to_add: Names,
+    pub diagnostics: Names,
+    pub nvcc_macros: Names,
+    pub device_ignored: Names,
+    pub device_link_options: Names,
+    pub link_options: Names,
+    pub link_ignored: Names,
+    pub standards: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]

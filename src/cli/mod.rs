@@ -5,6 +5,7 @@ mod explain;
 mod lint;
 mod settings;
 mod targets;
+mod verify;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -40,6 +41,8 @@ enum Command {
     Targets(targets::Arguments),
     /// Describe a rule, or list all rules
     Explain(explain::Arguments),
+    /// Let CMake and nvcc compare the project before and after the fixes
+    Verify(verify::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
 }
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
         None => lint::run(cli.lint),
         Some(Command::Targets(arguments)) => targets::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
+        Some(Command::Verify(arguments)) => verify::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     };
     // A panic has printed its own message.
