@@ -6,6 +6,7 @@ pub mod driver;
 pub mod eval;
 pub mod files;
 pub mod finding;
+pub mod migrate;
 pub mod model;
 pub mod nvcc;
 pub mod project;

@@ -15,4 +15,6 @@ pub struct Project<'a> {
     pub is_shared: &'a dyn Fn(FileId) -> bool,
     /// Whether the rule that owns the migration is selected.
     pub migrates: bool,
+    /// Whether the edits of fixes are applied or shown. If not, it is enough to know that there is a fix.
+    pub wants_edits: bool,
 }

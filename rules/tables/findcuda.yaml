@@ -60,7 +60,7 @@ results:
   CUDA_TOOLKIT_TARGET_DIR: {value: CUDAToolkit_TARGET_DIR, hint: true}
   CUDA_NVCC_EXECUTABLE: {value: CUDAToolkit_NVCC_EXECUTABLE, hint: true}
   CUDA_HAS_FP16: {define: set(CUDA_HAS_FP16 TRUE)}
-  CUDA_LIBRARIES: {link: "CUDA::cudart_static"}
+  CUDA_LIBRARIES: {link: "CUDA::cudart_static", value: CUDA_cudart_static_LIBRARY}
   CUDA_CUDART_LIBRARY: {link: "CUDA::cudart", value: CUDA_cudart_LIBRARY}
   CUDA_CUDA_LIBRARY: {link: "CUDA::cuda_driver", value: CUDA_cuda_driver_LIBRARY}
   CUDA_CUBLAS_LIBRARIES: {link: "CUDA::cublas", value: CUDA_cublas_LIBRARY}
@@ -70,6 +70,9 @@ results:
     define: 'find_library(CUDA_cudadevrt_LIBRARY cudadevrt HINTS "${CUDAToolkit_LIBRARY_DIR}")'
   CUDA_npp_LIBRARY: {link: "CUDA::nppc CUDA::npps CUDA::nppial CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppist CUDA::nppisu CUDA::nppitc"}
   CUDA_rt_LIBRARY: {define: find_library(CUDA_rt_LIBRARY rt)}
+  CUDA_COMMON_GPU_ARCHITECTURES: {define: set(CUDA_COMMON_GPU_ARCHITECTURES 5.3 6.0 6.1 7.0 7.5 8.0 8.6 8.6+PTX)}
+  CUDA_ALL_GPU_ARCHITECTURES: {define: set(CUDA_ALL_GPU_ARCHITECTURES 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6)}
+  CUDA_KNOWN_GPU_ARCHITECTURES: {define: set(CUDA_KNOWN_GPU_ARCHITECTURES Maxwell Pascal Volta Turing Ampere)}
   CUDA_nppi_LIBRARY: {gone: true}
   CUDA_cublas_device_LIBRARY: {gone: true}
   CUDA_nvcuvenc_LIBRARY: {gone: true}
@@ -79,6 +82,9 @@ results:
 libraries: >-
   cudart_static cublas cufft curand cusolver cusparse cupti OpenCL nvToolsExt
   nppc npps nppial nppicc nppicom nppidei nppif nppig nppim nppist nppisu nppitc
+
+# Packages that load FindCUDA and add their own flags and architectures to CUDA_NVCC_FLAGS.
+packages_with_flags: Torch Caffe2
 
 # The names that cuda_select_nvcc_arch_flags takes. A suffix +PTX adds PTX for the last architecture.
 architecture_names:

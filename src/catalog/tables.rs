@@ -49,6 +49,7 @@ pub struct FindCuda {
     pub inputs: BTreeMap<String, LegacyInput>,
     results: BTreeMap<String, LegacyResult>,
     pub libraries: Names,
+    pub packages_with_flags: Names,
     pub architecture_names: BTreeMap<String, Names>,
 }
 

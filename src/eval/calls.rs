@@ -10,7 +10,7 @@ use super::policies::PolicySet;
 use super::scope::Binding;
 use crate::files::{File, ReadError, paths};
 use crate::model::{Cond, Frame, FrameId, FrameKind, Trouble, UnreadKind, Value};
-use crate::syntax::{Command, Site, Span};
+use crate::syntax::{Argument, Command, Site, Span};
 
 /// How often code may run inside itself when we cannot tell whether it does.
 const UNDECIDED_RECURSIONS: usize = 3;
@@ -66,10 +66,15 @@ impl<'f> Evaluator<'_, 'f> {
     }
 
     pub(super) fn run_command(&mut self, command: &'f Command) {
-        if self.definitions.contains_key(&command.name) || !self.run_unexpanded(command) {
-            let args = self.arguments(&command.arguments);
-            self.call(&command.name, args);
-        }
+        let is_flags = |argument: &Argument| {
+            let name = self.files.text(argument.content);
+            name.starts_with("CUDA_NVCC_FLAGS") || name.starts_with("CMAKE_CXX_FLAGS")
+        };
+        self.keeps_expansions = command.name.starts_with("cuda_") || command.arguments.iter().take(2).any(is_flags);
+        let is_done = !self.definitions.contains_key(&command.name) && self.run_unexpanded(command);
+        let args = (!is_done).then(|| self.arguments(&command.arguments));
+        self.keeps_expansions = false;
+        args.into_iter().for_each(|args| self.call(&command.name, args));
     }
 
     pub(super) fn call(&mut self, name: &str, args: Vec<Arg>) {

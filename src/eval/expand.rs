@@ -127,6 +127,10 @@ impl Evaluator<'_, '_> {
                         }
                     };
                     self.count_value(&referred);
+                    if depth == 0 && self.keeps_expansions {
+                        let value = referred.clone().guarded(self.logic, self.cond);
+                        self.model.expansions.entry(span).or_default().push(value);
+                    }
                     value.append(self.logic, referred);
                 }
             }

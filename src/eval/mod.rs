@@ -69,6 +69,8 @@ struct Evaluator<'e, 'f> {
     site: Site,
     /// The place of the running command in `Model::steps`.
     order: u32,
+    /// Whether it sets flags, so that what its references stand for is worth keeping.
+    keeps_expansions: bool,
     directory: DirectoryId,
     frame: FrameId,
     /// The body of each call and the start of each file that is running, with the condition it was entered under.
@@ -109,6 +111,7 @@ impl<'e, 'f> Evaluator<'e, 'f> {
             cond: Cond::TRUE,
             site: Site { file: Span::NOWHERE.file, index: 0 },
             order: 0,
+            keeps_expansions: false,
             directory: DirectoryId(0),
             frame: FrameId(0),
             stack: Vec::new(),

@@ -77,6 +77,11 @@ impl<'f> Editor<'f> {
         self.insert(site, Place::Before, code.into());
     }
 
+    /// As `insert_before`, and ahead of the other code that is inserted there.
+    pub fn insert_first(&mut self, site: Site, code: impl Into<String>) {
+        self.inserted.entry((site, Place::Before)).or_default().insert(0, code.into());
+    }
+
     /// After a clause such as `if()`, that is at the start of its body.
     pub fn insert_after(&mut self, site: Site, code: impl Into<String>) {
         self.insert(site, Place::After, code.into());
@@ -107,10 +112,10 @@ impl<'f> Editor<'f> {
 
     /// Whether the text at `span` is already removed or replaced.
     pub fn has_changed(&self, span: Span) -> bool {
-        let near = Span { start: 0, end: 0, ..span }..=Span { end: u32::MAX, ..span };
-        let edits = Edit { span: *near.start(), text: String::new() }..Edit { span: *near.end(), text: String::new() };
+        let until = Span { end: u32::MAX, ..span };
+        let edits = ..Edit { span: until, text: String::new() };
         self.files.site_at(span).is_some_and(|site| self.removed.contains(&site))
-            || self.removed_text.range(near).rev().take(8).any(|removed| removed.contains(span))
+            || self.removed_text.range(..until).rev().take(8).any(|removed| removed.contains(span))
             || self.replaced.range(edits).rev().take(8).any(|edit| edit.span.contains(span))
     }
 

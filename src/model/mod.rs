@@ -7,6 +7,7 @@ mod device_code;
 mod device_links;
 mod events;
 mod flags;
+mod flow;
 mod includes;
 mod linked_code;
 mod links;
@@ -30,6 +31,7 @@ pub use device_code::{Definition, DeviceReference};
 pub use device_links::{DeviceInput, RESOLVES, SEPARABLE, Unlinked};
 pub use events::*;
 pub use flags::{ArchChoice, Channel, Flag};
+pub use flow::{Flow, Sink};
 pub use includes::IncludeGraph;
 pub use linked_code::{LinkedCode, UndefinedCall};
 pub use links::Linked;
@@ -64,6 +66,8 @@ pub struct Model<'f> {
     pub frames: Vec<Frame>,
     /// Each run of each command, in order.
     pub steps: Vec<Step>,
+    /// What each `${reference}` has stood for, in the commands that set flags.
+    pub expansions: FxHashMap<Span, Vec<Value>>,
     pub writes: Vec<Write>,
     pub reads: Vec<Read>,
     pub searches: Vec<Search>,
@@ -77,6 +81,8 @@ pub struct Model<'f> {
     pub probes: Vec<Step>,
     pub exports: Vec<Export>,
     pub package_files: Vec<PackageFile>,
+    /// The paths of the files that `configure_file` fills in.
+    pub templates: Vec<String>,
     /// Copies of FindCUDA that the project carries.
     pub vendored: Vec<FileId>,
     /// The commands that the project defines.
@@ -116,6 +122,7 @@ impl<'f> Model<'f> {
             reached: FxHashSet::default(),
             frames: Vec::new(),
             steps: Vec::new(),
+            expansions: FxHashMap::default(),
             writes: Vec::new(),
             reads: Vec::new(),
             searches: Vec::new(),
@@ -126,6 +133,7 @@ impl<'f> Model<'f> {
             probes: Vec::new(),
             exports: Vec::new(),
             package_files: Vec::new(),
+            templates: Vec::new(),
             vendored: Vec::new(),
             own_commands: FxHashSet::default(),
             used_as_names: FxHashSet::default(),

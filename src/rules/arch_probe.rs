@@ -1,10 +1,10 @@
 //! The project runs a program at configure time to pick the architecture.
 
-use super::repair::{Flow, Sink, require_cmake};
+use super::repair::require_cmake;
 use super::{message_when, severity_when};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Model, Step, Unknown, Word};
+use crate::model::{Flow, Model, Sink, Step, Unknown, Word};
 use crate::project::Project;
 use crate::syntax::{Site, references};
 

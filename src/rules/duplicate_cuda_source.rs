@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::fault;
-use super::repair::{Flow, Mends, remove_source};
+use super::repair::{Mends, remove_source};
 use crate::catalog::{RuleId, Severity, TOOLKITS};
 use crate::cuda::{self, Symbol};
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Cond, Member, Model, Setting, Source, Target, TargetId, TargetKind, Word};
+use crate::model::{Cond, Flow, Member, Model, Setting, Source, Target, TargetId, TargetKind, Word};
 use crate::project::Project;
 
 /// One compilation of the file.

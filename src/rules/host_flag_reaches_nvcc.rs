@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::repair::{Flow, Sink};
 use super::{message_when, severity_when};
 use crate::catalog::{NVCC, RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Flag, Model};
+use crate::model::{Cond, Flag, Flow, Model, Sink};
 use crate::nvcc::rejects_host_flag;
 use crate::project::Project;
 

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::repair::{Flow, Sink};
 use super::{message_when, severity_when};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{ArchChoice, Cond, Model, Target};
+use crate::model::{ArchChoice, Cond, Flow, Model, Sink, Target};
 use crate::nvcc::{Request, respell_items, respell_option};
 use crate::project::Project;
 use crate::syntax::{Quoting, Span};

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::repair::{Flow, find_toolkit, link_library};
+use super::repair::{find_toolkit, link_library};
 use crate::catalog::{FINDCUDA, NVCC, RuleId, Severity};
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Flag, Model, Target};
+use crate::model::{Flag, Flow, Model, Target};
 use crate::project::Project;
 use crate::syntax::Span;
 

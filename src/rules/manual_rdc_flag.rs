@@ -3,10 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::fault;
-use super::repair::{Flow, Mends, Sink, make_separable};
+use super::repair::{Mends, make_separable};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Flag, Model, OutputFormat, SEPARABLE, Setting, Step, Target, TargetId, TargetKind, Unlinked};
+use crate::model::{
+    Cond, Flag, Flow, Model, OutputFormat, SEPARABLE, Setting, Sink, Step, Target, TargetId, TargetKind, Unlinked,
+};
 use crate::project::Project;
 use crate::syntax::Span;
 

@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::repair::Flow;
 use crate::catalog::{CMAKE, FINDCUDA, RuleId, Severity};
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Model, ReadKind, Step, UnreadKind, Write, WriteKind};
+use crate::model::{Flow, Model, ReadKind, Step, UnreadKind, Write, WriteKind};
 use crate::project::Project;
 use crate::syntax::Span;
 

@@ -15,9 +15,12 @@ mod host_flag_misses_cuda;
 mod host_flag_reaches_nvcc;
 mod ignored_setting;
 mod invalid_arch;
+mod legacy;
 mod link_flag_in_compile_flags;
 mod malformed_flags;
+mod manual_arch_flags;
 mod manual_rdc_flag;
+mod manual_std_flag;
 mod missing_arch;
 mod missing_cudadevrt;
 mod missing_device_link;
@@ -33,6 +36,7 @@ mod removed_library;
 mod repair;
 mod syntax_error;
 mod undefined_legacy_variable;
+mod unsupported_arch;
 mod user_setting_overwritten;
 
 use crate::catalog::{RuleId, Severity};
@@ -46,6 +50,7 @@ type Check = fn(&Project, &mut Vec<Finding>);
 /// Each check, after the rules that it reports.
 const CHECKS: &[(&[RuleId], Check)] = &[
     // FindCUDA
+    (legacy::RULES, legacy::check),
     (&[RuleId::UndefinedLegacyVariable], undefined_legacy_variable::check),
     // Sources and device linking
     (&[RuleId::MissingCudadevrt], missing_cudadevrt::check),
@@ -60,6 +65,8 @@ const CHECKS: &[(&[RuleId], Check)] = &[
     (&[RuleId::MissingPic], missing_pic::check),
     (&[RuleId::ClassStructMismatch], class_struct_mismatch::check),
     // Architectures
+    (&[RuleId::ManualArchFlags], manual_arch_flags::check),
+    (&[RuleId::UnsupportedArch], unsupported_arch::check),
     (&[RuleId::ArchProbe], arch_probe::check),
     (&[RuleId::InvalidArch], invalid_arch::check),
     (&[RuleId::ArchSetTooLate], arch_set_too_late::check),
@@ -77,6 +84,7 @@ const CHECKS: &[(&[RuleId], Check)] = &[
     (&[RuleId::NvccFlagReachesHost], nvcc_flag_reaches_host::check),
     (&[RuleId::HostFlagMissesCuda], host_flag_misses_cuda::check),
     (&[RuleId::MissingToolkitDependency], missing_toolkit_dependency::check),
+    (&[RuleId::ManualStdFlag], manual_std_flag::check),
     (&[RuleId::DeviceDebugInRelease], device_debug_in_release::check),
     (&[RuleId::RemovedLibrary], removed_library::check),
     (&[RuleId::HardcodedToolkitPath], hardcoded_toolkit_path::check),

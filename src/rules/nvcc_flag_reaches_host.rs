@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::repair::{Flow, Sink};
 use super::{message_when, severity_when};
 use crate::catalog::{NVCC, RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Channel, Flag, Language, Model, Setting, Settings, Word, Write};
+use crate::model::{Channel, Flag, Flow, Language, Model, Setting, Settings, Sink, Word, Write};
 use crate::nvcc::parse_option;
 use crate::project::Project;
 use crate::syntax::Span;

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::repair::{Flow, Sink, find_toolkit};
+use super::repair::find_toolkit;
 use super::{message_when, severity_when};
 use crate::catalog::{FINDCUDA, LegacyResult, RuleId, Severity, TOOLKITS};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Model, Package, Read, ReadKind};
+use crate::model::{Flow, Model, Package, Read, ReadKind, Sink};
 use crate::project::Project;
 use crate::syntax::{Span, references};
 

@@ -52,6 +52,8 @@ impl Evaluator<'_, '_> {
         if let [input, output, options @ ..] = args
             && let Some(path) = input.known()
         {
+            let template = Some(paths::join(self.source_folder(), &path)).filter(|path| self.is_readable(path));
+            self.model.templates.extend(template.filter(|_| !has(options, "COPYONLY")));
             self.note_package_file(&path, is_package_file(&output.value.render()), !has(options, "COPYONLY"));
         }
     }

@@ -3,8 +3,8 @@
 use super::ignored;
 use crate::catalog::CMAKE;
 use crate::finding::{Editor, Finding};
-use crate::model::{Model, Package, Step, Target, Write, WriteKind};
-use crate::rules::repair::{Flow, set_before_enabling, set_before_target};
+use crate::model::{Flow, Model, Package, Step, Target, Write, WriteKind};
+use crate::rules::repair::{set_before_enabling, set_before_target};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     let flow = Flow::new(model);

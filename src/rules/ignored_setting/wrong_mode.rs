@@ -3,8 +3,7 @@
 use super::{ignored, revive};
 use crate::catalog::{CMAKE, FINDCUDA, NVCC, RuleId, Severity};
 use crate::finding::Finding;
-use crate::model::{Channel, Entry, Flag, Language, Model, Setting, Target, Write};
-use crate::rules::repair::Flow;
+use crate::model::{Channel, Entry, Flag, Flow, Language, Model, Setting, Target, Write};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     let flow = Flow::new(model);

@@ -4,11 +4,10 @@ mod lists;
 mod options;
 mod words;
 
-use super::repair::Flow;
 use super::{message_when, severity_when};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::Finding;
-use crate::model::{Cond, Model};
+use crate::model::{Cond, Flow, Model};
 use crate::project::Project;
 use crate::syntax::Span;
 

@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 use super::finding;
 use crate::catalog::{NVCC, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Entry, Language, Model, Setting, Target, Word};
+use crate::model::{Cond, Entry, Flow, Language, Model, Setting, Sink, Target, Word};
 use crate::nvcc::parse_option;
-use crate::rules::repair::{Flow, Sink};
 use crate::syntax::Span;
 
 pub fn check(model: &Model, flow: &Flow, target: &Target, findings: &mut Vec<Finding>) {

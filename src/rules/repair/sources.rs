@@ -1,9 +1,9 @@
 //! Adds a source to one target, or takes one from it. Each function returns `None` where it cannot.
 
-use super::{Flow, after_targets};
+use super::after_targets;
 use crate::files::paths;
 use crate::finding::{Editor, argument, escaped, quoted};
-use crate::model::{Model, Source, Target};
+use crate::model::{Flow, Model, Source, Target};
 use crate::syntax::{Quoting, Site};
 
 pub fn add_source(model: &Model, editor: &mut Editor, target: &Target, path: &str) -> Option<()> {

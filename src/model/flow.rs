@@ -6,8 +6,8 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Model;
 use crate::catalog::FINDCUDA;
-use crate::model::Model;
 use crate::syntax::{Site, Span, references};
 
 /// What a command does with its arguments.

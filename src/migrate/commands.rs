@@ -1,0 +1,79 @@
+//! FindCUDA's commands that compile nothing.
+
+use super::Plan;
+use crate::catalog::{CommandRole, FINDCUDA};
+use crate::syntax::{Command, Site};
+
+impl Plan<'_> {
+    pub(super) fn translate_other_commands(&mut self) {
+        for &(site, command) in &self.uses.commands {
+            let argument = |position: usize| {
+                let argument = self.files.command(site).arguments.get(position);
+                argument.map_or(String::new(), |argument| self.editor.current_text(argument.span))
+            };
+            match command.role {
+                CommandRole::Link => {
+                    let variable = format!("CUDA_{}_LIBRARY", command.modern.trim_start_matches("CUDA::"));
+                    let library = FINDCUDA.result(&variable).and_then(|result| self.link_of(&variable, &result));
+                    let targets: Vec<_> = self.model.targets.iter().filter(|it| it.link_calls.iter().any(|(call, _)| call.site == site)).collect();
+                    let code = format!("target_link_libraries({} {}{})", argument(0), self.link_keyword(&targets), library.unwrap_or_default());
+                    self.replace_with_toolkit(site, code);
+                }
+                CommandRole::Includes => self.translate_includes(site),
+                CommandRole::Obsolete => self.editor.remove(site),
+                CommandRole::FindHelper if FINDCUDA.libraries.contains(&argument(0)) => self.editor.remove(site),
+                CommandRole::FindHelper => {
+                    let name = argument(0);
+                    self.replace_with_toolkit(site, format!("find_library(CUDA_{name}_LIBRARY {name} HINTS ${{CUDAToolkit_LIBRARY_DIR}})"));
+                }
+                CommandRole::FindLibrary => {
+                    let (variable, names) = (argument(0), argument(1));
+                    self.replace_with_toolkit(site, format!("find_library({variable} NAMES {names} HINTS ${{CUDAToolkit_LIBRARY_DIR}})"));
+                }
+                CommandRole::FindProgram => self.editor.rename(site, "find_program"),
+                CommandRole::DeviceLink | CommandRole::DeviceLinkName => self.block_at(
+                    site,
+                    "the project device-links by hand",
+                    "use `cuda_add_library` with `CUDA_SEPARABLE_COMPILATION`, or set `CUDA_RESOLVE_DEVICE_SYMBOLS` on a plain target",
+                ),
+                CommandRole::DetectGpus => {
+                    self.block_at(site, "the project reads the list of installed GPUs", "use `cuda_select_nvcc_arch_flags(flags Auto)`, or `native`")
+                }
+                CommandRole::Target | CommandRole::Compile | CommandRole::SelectArchitectures => {}
+            }
+        }
+        self.check_vendored_commands();
+    }
+
+    fn replace_with_toolkit(&mut self, site: Site, code: String) {
+        self.setup.needs_toolkit = true;
+        self.editor.replace_command(site, code);
+    }
+
+    fn translate_includes(&mut self, site: Site) {
+        let (files, command) = (self.files, self.files.command(site));
+        let folders = |site: Site| files.command(site).arguments.iter().map(|argument| files.text(argument.content));
+        let is_twin = |(other, it): (Site, &Command)| {
+            it.name == "include_directories"
+                && it.parent == command.parent
+                && folders(site).all(|folder| folders(other).any(|it| it == folder))
+        };
+        if files.get(site.file).commands().any(is_twin) {
+            self.editor.remove(site);
+        } else {
+            self.editor.rename(site, "include_directories");
+        }
+    }
+
+    /// A changed copy of FindCUDA may have commands that CMake's never had.
+    fn check_vendored_commands(&mut self) {
+        let copies: Vec<_> = self.model.vendored.iter().map(|&file| self.files.get(file)).collect();
+        for unread in self.model.unread.iter().filter(|_| !copies.is_empty()) {
+            let name = &self.files.command(unread.step.site).name;
+            if copies.iter().any(|copy| copy.defines(name)) {
+                let message = format!("only the project's own copy of FindCUDA has `{name}`");
+                self.block_at(unread.step.site, message, "replace it with one of CMake's commands");
+            }
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Compile options, which FindCUDA keeps from nvcc and the language does not.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Plan;
+use crate::catalog::NVCC;
+use crate::finding::argument;
+use crate::model::{Entry, Language, Setting, Step, Target};
+use crate::syntax::{Argument, Quoting, Site, Span};
+
+impl Plan<'_> {
+    pub(super) fn guard_host_options(&mut self) {
+        let model = self.model;
+        // Where warnings are errors, no warning is harmless.
+        let is_strict = self.compiles.iter().any(|it| {
+            it.host_flags.common.render().contains("-Werror") || it.nvcc_flags.common.render().contains("Werror")
+        });
+        let is_harmful = |entry: &Entry| {
+            let is_for_cuda = !model.machine.for_language(self.logic, entry.word.cond, Language::Cuda).is_false();
+            let is_unknown_definition = !entry.word.is_known()
+                && self.files.command(entry.step.site).name == "add_definitions"
+                && entry.word.text.starts_with("${");
+            let is_harmless = NVCC.harmless_host_flags.starts(&entry.word.text) && !is_strict;
+            is_for_cuda && !is_unknown_definition && !is_harmless
+        };
+        let mut by_site: BTreeMap<Site, BTreeSet<Span>> = BTreeMap::new();
+        let targets: Vec<&Target> =
+            self.makers.iter().flat_map(|it| &it.targets).filter(|it| it.has_cuda()).copied().collect();
+        for target in &targets {
+            for entry in model.option_entries(target, Language::Cuda).iter().filter(|entry| is_harmful(entry)) {
+                by_site.entry(entry.step.site).or_default().insert(entry.argument);
+            }
+            let properties = &model.directory(target.directory()).source_properties;
+            let of_sources = target.cuda_sources().filter_map(|source| properties.get(source.path.as_ref()?));
+            for entry in of_sources.flat_map(|it| it.settings.get(Setting::Definitions)) {
+                by_site.entry(entry.step.site).or_default();
+            }
+        }
+        let natives = model.targets.iter().filter(|target| target.is_native());
+        let native_sites: BTreeSet<Site> =
+            natives.flat_map(|it| model.option_entries(it, Language::Cuda)).map(|it| it.step.site).collect();
+        for (site, arguments) in by_site {
+            let command = self.files.command(site);
+            let is_for_sources =
+                command.name == "set_source_files_properties" || self.files.argument(site, 0) == "SOURCE";
+            match command.name.as_str() {
+                _ if is_for_sources => self.block_at(
+                    site,
+                    "FindCUDA ignores this setting of a CUDA source, and the language does not",
+                    "remove it, or move it to `OPTIONS`",
+                ),
+                _ if native_sites.contains(&site) => self.block_at(
+                    site,
+                    "these options reach the native targets, and would start to reach the migrated ones",
+                    "set them on the native targets alone",
+                ),
+                _ if self.files.text(command.span).contains("COMPILE_LANGUAGE:CUDA") => self.block_at(
+                    site,
+                    "FindCUDA ignores these options, and the language does not",
+                    "move them to `OPTIONS`, or remove them",
+                ),
+                "add_definitions" => self.guard_definitions(site),
+                _ if self.files.text(command.span).contains("COMPILE_FLAGS") => self.guard_compile_flags(site),
+                _ => self.guard_options(site, &arguments),
+            }
+        }
+    }
+
+    /// The test for every language but CUDA.
+    fn host_languages(&self) -> &'static str {
+        let mut sources = self.model.targets.iter().flat_map(|target| &target.sources);
+        let is_other = |name: &str| {
+            [".s", ".asm", ".m", ".mm", ".f", ".f90", ".hip", ".rc"]
+                .iter()
+                .any(|it| name.to_ascii_lowercase().ends_with(it))
+        };
+        if sources.any(|source| is_other(source.name())) {
+            "$<NOT:$<COMPILE_LANGUAGE:CUDA>>"
+        } else {
+            "$<COMPILE_LANGUAGE:C,CXX>"
+        }
+    }
+
+    fn guarded(&self, text: &str) -> String {
+        let guarded = format!("$<{}:{text}>", self.host_languages());
+        if text.contains([' ', ';', '$', '(', '#']) { format!("\"{guarded}\"") } else { guarded }
+    }
+
+    /// An argument's text as it stands between quotes.
+    fn quotable(&self, argument: &Argument) -> String {
+        let text = self.editor.current_text(argument.content);
+        if argument.quoting == Quoting::Quoted { text } else { text.replace("\\\"", "\"").replace('"', "\\\"") }
+    }
+
+    fn guard_options(&mut self, site: Site, harmful: &BTreeSet<Span>) {
+        let command = self.files.command(site);
+        let is_whole_list = command.name == "target_compile_options" && command.arguments.len() == 2;
+        let is_guarded = |argument: &Argument| harmful.contains(&argument.span);
+        let is_beside = |a: &Argument, b: &Argument| {
+            is_guarded(a)
+                && is_guarded(b)
+                && self.files.text(Span { start: a.span.end, end: b.span.start, ..a.span }).trim_matches(' ').is_empty()
+        };
+        for run in command.arguments.chunk_by(is_beside).filter(|run| is_guarded(&run[0])) {
+            let texts: Vec<String> = run.iter().map(|argument| self.quotable(argument)).collect();
+            let text = texts.join(";");
+            if text.matches("$<").count() != text.matches('>').count() {
+                self.block(
+                    run[0].span,
+                    "this generator expression is spread over several arguments",
+                    "put it in quotes",
+                );
+            } else if is_whole_list {
+                // The variable holds the keywords too.
+                let code = format!(
+                    "list(TRANSFORM {} REPLACE \"^[-/].*\" \"$<{}:\\\\0>\")",
+                    text.trim_matches(['$', '{', '}']),
+                    self.host_languages()
+                );
+                self.editor.insert_before(site, code);
+            } else {
+                self.editor.replace(run[0].span.to(run[run.len() - 1].span), self.guarded(&text));
+            }
+        }
+    }
+
+    /// `add_definitions` takes no generator expression for what is no definition.
+    fn guard_definitions(&mut self, site: Site) {
+        let (model, command) = (self.model, self.files.command(site));
+        let entries = |setting| {
+            model.directories.iter().flat_map(move |it| it.settings.get(setting)).filter(|it| it.step.site == site)
+        };
+        let flags: Vec<&Argument> = command
+            .arguments
+            .iter()
+            .filter(|it| entries(Setting::RawFlags).any(|entry| entry.argument == it.span))
+            .collect();
+        let is_definition = |it: &Entry| it.word.text.starts_with("-D") || it.word.text.starts_with("/D");
+        let is_mixed = |argument: &&&Argument| {
+            entries(Setting::Definitions).chain(entries(Setting::RawFlags)).any(|it| {
+                it.argument == argument.span
+                    && is_definition(it)
+                    && entries(Setting::Definitions).any(|it| it.argument == argument.span)
+            })
+        };
+        if let Some(mixed) = flags.iter().find(is_mixed) {
+            return self.block(
+                mixed.span,
+                "this holds both definitions, which nvcc gets, and options, which it must not",
+                "give the options to `add_compile_options`",
+            );
+        }
+        let texts: Vec<String> = flags.iter().map(|argument| self.quotable(argument)).collect();
+        let has_pair = entries(Setting::RawFlags).any(|entry| !entry.word.text.starts_with(['-', '/']));
+        let is_line = |argument: &&Argument| {
+            let values = entries(Setting::RawFlags).filter(|it| it.argument == argument.span);
+            self.files.text(argument.content).contains(' ')
+                || (values.count() > 1 && self.files.text(argument.content).contains('$'))
+        };
+        let options = if flags.iter().any(|it| is_line(it) && self.files.text(it.content).contains('$')) {
+            format!("SHELL:$<JOIN:{}, >", texts.join(";"))
+        } else if has_pair || flags.iter().any(is_line) {
+            format!("SHELL:{}", texts.join(" "))
+        } else {
+            texts.join(";")
+        };
+        let options = self.guarded(&options);
+        // Unlike `add_definitions`, `add_compile_options` does not reach the targets that are already made.
+        let mut lines = BTreeSet::new();
+        for run in model.runs(site) {
+            let earlier = model
+                .targets
+                .iter()
+                .filter(|it| it.directory() == run.directory && it.step.order < run.order && !it.sources.is_empty());
+            for target in earlier.filter(|it| self.logic.overlap(it.cond(), run.cond)) {
+                let line = format!("target_compile_options({} PRIVATE {options})", argument(&target.name));
+                lines.insert(if model.entails(run.cond, target.cond()) {
+                    line
+                } else {
+                    format!("if(TARGET {})\n  {line}\nendif()", target.name)
+                });
+            }
+        }
+        let is_last = |run: &Step| {
+            !model.targets.iter().any(|it| it.step.order > run.order && model.is_within(it.directory(), run.directory))
+        };
+        let for_later = (lines.is_empty() || !model.runs(site).iter().all(is_last))
+            .then(|| format!("add_compile_options({options})"));
+        let code = for_later.into_iter().chain(lines).collect::<Vec<_>>().join("\n");
+        if flags.len() == command.arguments.len() {
+            self.editor.replace_command(site, code);
+        } else {
+            flags.iter().for_each(|argument| self.editor.remove_text(argument.span));
+            self.editor.insert_after(site, code);
+        }
+    }
+
+    /// `COMPILE_FLAGS` of a target takes no generator expression.
+    fn guard_compile_flags(&mut self, site: Site) {
+        let command = self.files.command(site);
+        let position = |word: &str| {
+            command.arguments.iter().position(|argument| self.files.text(argument.content).starts_with(word))
+        };
+        let (Some(end), Some(at)) = (position("PROPERT"), position("COMPILE_FLAGS")) else { return };
+        let Some(value) = command.arguments.get(at + 1) else { return };
+        let names = command.arguments[usize::from(command.name == "set_property")..end]
+            .iter()
+            .map(|it| self.files.text(it.span));
+        let names: Vec<&str> = names.filter(|name| !name.starts_with("APPEND")).collect();
+        let options = self.guarded(&format!("SHELL:{}", self.quotable(value)));
+        let code = match names[..] {
+            [name] if !name.contains('$') => format!("target_compile_options({name} PRIVATE {options})"),
+            _ => format!("set_property(TARGET {} APPEND PROPERTY COMPILE_OPTIONS {options})", names.join(" ")),
+        };
+        let reads_back = self
+            .uses
+            .files
+            .iter()
+            .flat_map(|&file| self.files.get(file).commands())
+            .find(|(_, it)| it.name.starts_with("get_") && self.files.text(it.span).contains("COMPILE_FLAGS"));
+        if let Some((reader, _)) = reads_back.filter(|(reader, _)| !self.model.runs(*reader).is_empty()) {
+            return self.block_at(
+                reader,
+                "`COMPILE_FLAGS` must be kept from nvcc, but the project reads it back",
+                "use `target_compile_options`",
+            );
+        }
+        if command.name == "set_property" || command.arguments.len() == end + 3 {
+            self.editor.replace_command(site, code);
+        } else {
+            command.arguments[at..at + 2].iter().for_each(|argument| self.editor.remove_text(argument.span));
+            self.editor.insert_after(site, code);
+        }
+    }
+}

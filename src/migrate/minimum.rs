@@ -1,0 +1,172 @@
+//! Raises `cmake_minimum_required`, and keeps the old behaviour of each policy that the project relies on.
+
+use std::collections::BTreeSet;
+
+use regex_lite::Regex;
+
+use super::Plan;
+use crate::catalog::{POLICIES, Policy};
+use crate::model::{Setting, Step, Target, TargetKind};
+use crate::syntax::{Quoting, Site, Version};
+
+/// The first CMake with `CUDA_ARCHITECTURES`.
+pub const BASE: Version = Version::new(3, 18);
+/// The first with FindCUDAToolkit, which is all that a project without CUDA sources needs.
+const TOOLKIT_ONLY: Version = Version::new(3, 17);
+
+impl Plan<'_> {
+    pub(super) fn raise_minimum(&mut self) {
+        let model = self.model;
+        let needed = if self.setup.needs_language { self.minimum } else { TOOLKIT_ONLY };
+        let mut places: Vec<Step> = self.setup.anchors.iter().map(|anchor| anchor.step).collect();
+        places.extend(self.uses.searches.iter().flat_map(|&site| model.runs(site)));
+        places.extend(if self.setup.uses_device_link { self.reader_steps() } else { Vec::new() });
+        let Some(&first) = places.first() else { return };
+        let is_in_force = |declared: &Step| {
+            declared.directory.0 == 0 || places.iter().any(|it| model.is_within(it.directory, declared.directory))
+        };
+        let low = model.minimums.iter().filter(|(declared, version)| *version < needed && is_in_force(declared));
+        let low: BTreeSet<Site> = low
+            .map(|(declared, _)| declared.site)
+            .filter(|&site| self.owns(site) || !model.minimums.iter().any(|it| self.owns(it.0.site)))
+            .collect();
+        let is_declared = model.minimums.iter().any(|(declared, _)| declared.directory.0 == 0);
+        if low.is_empty() && is_declared {
+            return;
+        }
+        self.note(format!("The project now needs CMake {needed}."));
+        let code = if self.project.wants_edits { self.plain_code() } else { String::new() };
+        for site in low {
+            let Some(range) = self.files.command(site).arguments.get(1).map(|argument| argument.content) else {
+                continue;
+            };
+            let declared =
+                model.minimums.iter().find(|(it, _)| it.site == site).map_or(needed, |(_, version)| *version);
+            let newest = self.files.text(range).split_once("...").map(|(_, newest)| newest);
+            let policies = newest.map_or(declared, Version::parse);
+            let kept = newest.filter(|newest| newest.contains('$') || policies >= needed);
+            self.editor.replace(range, kept.map_or(needed.to_string(), |newest| format!("{needed}...{newest}")));
+            if kept.is_none() {
+                self.kept_policies(policies, needed, &code)
+                    .into_iter()
+                    .for_each(|line| self.editor.insert_after(site, line));
+            }
+        }
+        if !is_declared {
+            let top = model.stack(first).last().map_or(first.site, |outermost| outermost.site).with_index(0);
+            let lines = [
+                vec![format!("cmake_minimum_required(VERSION {needed})")],
+                self.kept_policies(Version::default(), needed, &code),
+            ];
+            self.editor.insert_first(top, lines.concat().join("\n"));
+        }
+    }
+
+    /// The project's code without comments, one command to a line, as the signs in the table expect it.
+    fn plain_code(&self) -> String {
+        let mut code = String::new();
+        for (_, command) in self
+            .uses
+            .files
+            .iter()
+            .filter(|it| self.model.reached.contains(it))
+            .flat_map(|&it| self.files.get(it).commands())
+        {
+            let arguments: Vec<&str> =
+                command.arguments.iter().map(|argument| self.files.text(argument.span)).collect();
+            code.extend([&command.name, "(", &arguments.join(" "), ")\n"]);
+        }
+        code
+    }
+
+    fn kept_policies(&mut self, from: Version, to: Version, code: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        for policy in
+            POLICIES.iter().filter(|policy| self.project.wants_edits && from < policy.since && policy.since <= to)
+        {
+            if self.relies_on(policy, code) {
+                let keep = policy.keep.clone().unwrap_or_else(|| format!("cmake_policy(SET {} OLD)", policy.id));
+                lines.push(format!("{keep} # {}", policy.why));
+                self.note(format!("Policy {} keeps its old behaviour, because {}.", policy.id, policy.why));
+            }
+        }
+        lines
+    }
+
+    fn relies_on(&self, policy: &Policy, code: &str) -> bool {
+        let is_dealt_with = code.contains(&policy.id) || policy.absent.as_ref().is_some_and(|text| code.contains(text));
+        let has_sign = |sign: &String| Regex::new(sign).is_ok_and(|sign| sign.is_match(code));
+        !is_dealt_with
+            && !(policy.id == "CMP0105" && self.setup.uses_device_link)
+            && policy.check.as_ref().is_none_or(|check| self.passes(check))
+            && policy.sign.as_ref().is_none_or(has_sign)
+    }
+
+    /// The checks that `rules/tables/policies.yaml` names. The evaluator makes those that are not here.
+    fn passes(&self, check: &str) -> bool {
+        let model = self.model;
+        let mut built = model.targets.iter().filter(|target| target.kind != TargetKind::Imported);
+        let links = |target: &'_ Target| target.settings.get(Setting::Links).to_vec();
+        match check {
+            "duplicate-target" => built.any(|a| {
+                let is_twin = |b: &Target| {
+                    a.id < b.id
+                        && a.kind == TargetKind::Custom
+                        && model.holds_by_default(self.logic.and(a.cond(), b.cond()))
+                };
+                model.targets_named(&a.name).iter().any(|&id| is_twin(model.target(id)))
+            }),
+            "padded-library" => built.flat_map(links).any(|link| link.word.text.trim() != link.word.text),
+            "self-link" => built.any(|target| links(target).iter().any(|link| link.word.text == target.name)),
+            "mixed-link-signatures" => built.any(|target| {
+                let own = || {
+                    target
+                        .link_calls
+                        .iter()
+                        .filter(|(call, _)| !self.files.command(call.site).name.starts_with("cuda_"))
+                };
+                own().any(|(a, is_keyed)| {
+                    own().any(|(b, other)| is_keyed != other && self.logic.overlap(a.cond, b.cond))
+                })
+            }),
+            "reserved-target-name" => {
+                let is_reserved = |name: &str| {
+                    matches!(name, "all" | "clean" | "help" | "install")
+                        || (name == "test"
+                            && (self.uses.has_text("nable_testing")
+                                || self.uses.has_text("NABLE_TESTING")
+                                || self.uses.has_text("CTest")))
+                        || (name == "package" && self.uses.has_text("CPack"))
+                        || (!name.contains('$') && name.contains([' ', '/', ':']))
+                };
+                built.any(|target| is_reserved(&target.name))
+            }
+            "plugin-host" => {
+                built.clone().any(|it| it.kind == TargetKind::Module)
+                    && built.any(|it| it.kind == TargetKind::Executable)
+            }
+            "source-without-extension" => {
+                let lacks_extension = |path: &String| {
+                    self.files.kind(path).is_none()
+                        && ["c", "cpp", "cc", "cxx", "h", "hpp"]
+                            .iter()
+                            .any(|it| self.files.is_file(&format!("{path}.{it}")))
+                };
+                built.flat_map(|target| &target.sources).filter_map(|source| source.path.as_ref()).any(lacks_extension)
+            }
+            "at-reference" => model.steps.iter().map(|step| self.files.command(step.site)).any(|command| {
+                let is_name = |name: &str| self.flow.mentions(name).len() > 0 && name.len() > 2;
+                let texts = command
+                    .arguments
+                    .iter()
+                    .filter(|it| it.quoting != Quoting::Bracket)
+                    .map(|it| self.files.text(it.content));
+                !matches!(command.name.as_str(), "string" | "file" | "message")
+                    && texts
+                        .filter(|it| it.matches('@').count() == 2)
+                        .any(|it| it.split('@').nth(1).is_some_and(is_name))
+            }),
+            _ => model.policy_signs.contains(check),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `-std` is a raw nvcc flag.
+
+use super::message_when;
+use crate::catalog::{CMAKE, RuleId, Severity};
+use crate::finding::{Editor, Finding, Fix, FixKind};
+use crate::migrate::standard_of;
+use crate::model::{Cond, Flag, Flow, Language, Model, Sink, Target};
+use crate::project::Project;
+use crate::syntax::Version;
+
+pub fn check(project: &Project, findings: &mut Vec<Finding>) {
+    let model = project.model;
+    let flow = Flow::new(model);
+    for target in model.cuda_targets() {
+        for flag in model.nvcc_flags(target).iter().filter(|flag| flag.name == "std" && model.can_hold(flag.cond)) {
+            // One that C++ sources get too is no flag of nvcc's alone.
+            let is_shared = model.machine.for_language(&model.logic, flag.cond, Language::Cxx) == flag.cond
+                && flow.sink_of(flag.origin()) != Sink::NvccFlags;
+            let (cond, other) = conflict(model, target, flag).unzip();
+            let (severity, message) = match (cond, other) {
+                (Some(cond), Some(other)) => {
+                    let message = format!(
+                        "`{}` conflicts with the standard {other} that CMake gives `{}`",
+                        flag.text(),
+                        target.name
+                    );
+                    (Severity::Warning, message_when(model, cond, message))
+                }
+                _ if is_shared && !flag.channel.is_legacy() && target.sources.iter().any(|it| it.is_host_source()) => {
+                    continue;
+                }
+                _ => (Severity::Note, format!("`{}` chooses the standard by flag", flag.text())),
+            };
+            let finding = Finding::new(RuleId::ManualStdFlag, severity, flag.origin(), message)
+                .help("set `CMAKE_CUDA_STANDARD`, or the property `CUDA_STANDARD`");
+            findings.push(finding.fix(fix(model, &flow, flag)));
+        }
+    }
+}
+
+/// When the language also passes a standard, and another one.
+fn conflict(model: &Model, target: &Target, flag: &Flag) -> Option<(Cond, String)> {
+    let property = target.property("CUDA_STANDARD").filter(|_| !flag.channel.is_legacy() && flag.is_known())?;
+    let forms = property.forms(&model.logic, flag.cond).into_iter();
+    let mut others = forms.filter(|it| {
+        it.known().is_some_and(|it| !it.is_empty() && !flag.value.ends_with(it)) && model.can_hold(it.cond)
+    });
+    others.next().map(|other| (other.cond, other.text.to_string()))
+}
+
+/// For a flag in `CMAKE_CUDA_FLAGS` that is set before all targets. The migration sees to FindCUDA's.
+fn fix(model: &Model, flow: &Flow, flag: &Flag) -> Option<Fix> {
+    let spans = flag.literal_spans()?;
+    let site =
+        model.files.site_at(spans[0]).filter(|&site| flow.assigned_variable(site) == Some("CMAKE_CUDA_FLAGS"))?;
+    let standard = standard_of(&flag.value)?;
+    let [run] = model.runs(site) else { return None };
+    let needed = CMAKE.features.get(&format!("CUDA_STANDARD {standard}"));
+    let has_it = |target: &&Target| model.nvcc_flags(target).iter().any(|it| it.origin() == flag.origin());
+    let targets: Vec<&Target> = model.cuda_targets().filter(has_it).collect();
+    let is_only =
+        |target: &&Target| model.nvcc_flags(target).iter().all(|it| it.name != "std" || it.origin() == flag.origin());
+    let is_read = flow.users("CMAKE_CUDA_FLAGS").next().is_some();
+    if is_read
+        || model.minimum_at(*run) < needed.copied()
+        || !targets.iter().all(|it| it.step.order > run.order && is_only(it))
+    {
+        return None;
+    }
+    // Where CMake passes a standard too, that comes later and has always won.
+    let has_own = |target: &&Target| target.property("CUDA_STANDARD").is_some();
+    let is_overridden = targets.iter().all(has_own);
+    let is_inherited = targets.iter().any(|target| has_own(target) || target.property("CXX_STANDARD").is_some());
+    let mut editor = Editor::new(model.files);
+    spans.into_iter().for_each(|span| editor.remove_text(span));
+    if !is_overridden {
+        editor.insert_after(site, format!("set(CMAKE_CUDA_STANDARD {standard})"));
+    }
+    let is_the_same = is_overridden || (!is_inherited && model.minimum_at(*run) >= Some(Version::new(3, 22)));
+    let title = if is_overridden {
+        "remove the flag, which the property overrides"
+    } else {
+        "set `CMAKE_CUDA_STANDARD` instead"
+    };
+    editor.into_fix(if is_the_same { FixKind::Safe } else { FixKind::Unsafe }, title)
+}
