@@ -29,9 +29,9 @@ enum Format {
 pub fn run(arguments: Arguments) -> Result<Status, String> {
     let files = Files::default();
     let reporter = Reporter::new(&files);
-    let mut targets = Vec::new();
     let request = arguments.settings.request(arguments.paths);
-    let errors = driver::inspect(&files, &request, |model| targets.extend(reporter.summarize_targets(model)));
+    let (targets, errors) = driver::inspect(&files, &request, |model| reporter.summarize_targets(model));
+    let targets: Vec<_> = targets.into_iter().flatten().collect();
     print(|out| match arguments.output_format {
         Format::Table => write_target_tables(out, &targets),
         Format::Json => write_json(out, &targets),

@@ -15,7 +15,7 @@ pub use suppression::{Suppression, suppressions};
 
 use crate::catalog::{RuleId, Severity};
 use crate::eval::Assumptions;
-use crate::files::{Files, paths, repository_root};
+use crate::files::{Files, paths};
 use crate::syntax::Version;
 use patterns::Patterns;
 
@@ -97,7 +97,7 @@ impl<'a> Configs<'a> {
     }
 
     pub fn of_project(&mut self, root: &str) -> Result<Arc<Config>, String> {
-        let path = self.named.clone().or_else(|| nearest_file(root));
+        let path = self.named.clone().or_else(|| nearest_file(self.files, root));
         if let Some(config) = self.loaded.get(&path) {
             return Ok(config.clone());
         }
@@ -114,8 +114,8 @@ impl<'a> Configs<'a> {
 }
 
 /// The search ends at the top of the repository, so that every checkout gives the same answer.
-fn nearest_file(root: &str) -> Option<String> {
-    let top = repository_root(root);
+fn nearest_file(files: &Files, root: &str) -> Option<String> {
+    let top = files.repository_root(root);
     let folders = paths::ancestors(root).take_while(|folder| top.is_none_or(|top| paths::is_within(folder, top)));
-    folders.map(|folder| paths::join(folder, FILE_NAME)).find(|path| Path::new(path).exists())
+    folders.map(|folder| paths::join(folder, FILE_NAME)).find(|path| files.exists(path))
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::discover::{Root, Workspace};
+use super::root::Root;
 use super::silence::Silence;
+use super::workspace::Workspace;
 use crate::catalog::{RuleId, Severity};
 use crate::files::{ReadError, paths};
 use crate::finding::{Edit, Finding, Fix, FixKind};

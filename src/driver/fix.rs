@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Mode;
 use super::check::{Verdict, check, withhold_disputed_fixes};
-use super::discover::Workspace;
-use crate::files::{Change, File, Files, write_together};
+use super::workspace::Workspace;
+use crate::files::{Change, File, Files};
 use crate::finding::{Edit, Fix, FixKind};
 use crate::syntax::Span;
 
@@ -25,30 +24,15 @@ pub struct Patch<'f> {
     pub fixes: Vec<Arc<Fix>>,
 }
 
-/// The patch and the verdicts after it, if there is anything to fix. After an error nothing has changed.
-pub fn fix<'f>(
-    workspace: &Workspace<'f>,
-    group: &[Verdict],
-    mode: Mode,
-    unsafe_fixes: bool,
-) -> Result<Option<(Patch<'f>, Vec<Verdict>)>, String> {
-    if mode == Mode::Lint {
-        return Ok(None);
-    }
-    let root = &workspace.roots[group[0].project];
+/// The patch and the verdicts after it, if there is anything to fix.
+pub type Fixed<'f> = Result<Option<(Patch<'f>, Vec<Verdict>)>, String>;
+
+pub fn in_memory<'f>(workspace: &Workspace<'f>, group: &[Verdict], unsafe_fixes: bool) -> Fixed<'f> {
+    let boundary = workspace.roots[group[0].project].boundary.clone();
     let mut fixer = Fixer { workspace, unsafe_fixes, changes: BTreeMap::new(), fixes: Vec::new() };
-    let result = fixer.settle(group.to_vec()).and_then(|verdicts| {
-        let changes = fixer.distinct_changes(&root.boundary)?;
-        if mode == Mode::Fix && !changes.is_empty() {
-            write_together(&changes)?;
-        }
-        let patch = Patch { boundary: root.boundary.clone(), changes, fixes: std::mem::take(&mut fixer.fixes) };
-        Ok((!patch.changes.is_empty()).then_some((patch, verdicts)))
-    });
-    result.map_err(|error| {
-        fixer.changes.values().for_each(|change| workspace.files.adopt(change.before));
-        format!("{}: nothing was fixed: {error}", workspace.shown(root.entry.as_ref().unwrap_or(&root.folder)))
-    })
+    let verdicts = fixer.settle(group.to_vec())?;
+    let patch = Patch { changes: fixer.distinct_changes(&boundary)?, fixes: fixer.fixes, boundary };
+    Ok((!patch.changes.is_empty()).then_some((patch, verdicts)))
 }
 
 struct Fixer<'a, 'f> {

@@ -1,10 +1,10 @@
 //! From the paths that the user gives to the folders that hold their projects.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::discover::Evaluator;
-use crate::files::{Files, paths, repository_root};
+use super::discover::Finder;
+use crate::files::{Files, paths};
 
 pub const LIST_FILE: &str = "CMakeLists.txt";
 
@@ -15,8 +15,16 @@ pub struct Named {
 }
 
 impl Named {
+    /// Those that exist, sorted, and an error for each of the others.
+    pub fn resolve_all(given: &[PathBuf]) -> (Vec<Named>, Vec<String>) {
+        let (mut named, mut errors) = (Vec::new(), Vec::new());
+        given.iter().for_each(|path| Named::resolve(path).map_or_else(|it| errors.push(it), |it| named.push(it)));
+        named.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        (named, errors)
+    }
+
     /// A file keeps its own name, because a linked `CMakeLists.txt` belongs where the link is.
-    pub fn resolve(given: &Path) -> Result<Named, String> {
+    fn resolve(given: &Path) -> Result<Named, String> {
         let resolve = || {
             let is_folder = given.metadata()?.is_dir();
             let path = match given.parent().zip(given.file_name()).filter(|_| !is_folder) {
@@ -34,19 +42,19 @@ impl Named {
     }
 
     /// The folder to walk: that of the outermost project that takes this path in, or else the path's own.
-    pub fn top<'a>(&'a self, evaluator: &mut Evaluator) -> &'a str {
+    pub fn top<'a, 'env, 'f: 'env>(&'a self, finder: &mut Finder<'_, '_, 'env, 'f>) -> &'a str {
         let start = if self.is_folder { &self.path } else { paths::parent(&self.path) };
-        let repository = repository_root(start);
+        let repository = finder.files.repository_root(start);
         let listed: Vec<&str> = paths::ancestors(start)
             .take_while(|folder| repository.is_none_or(|repository| paths::is_within(folder, repository)))
-            .filter(|folder| Path::new(folder).join(LIST_FILE).exists())
+            .filter(|folder| finder.files.exists(&paths::join(folder, LIST_FILE)))
             .collect();
         let own = if self.is_folder { start } else { listed.first().copied().or(repository).unwrap_or(start) };
         let mut above = listed.iter().copied().filter(|folder| folder.len() < own.len());
-        if let Some(outer) = above.clone().rev().find(|folder| evaluator.reaches_into(folder, own)) {
+        if let Some(outer) = above.clone().rev().find(|folder| finder.reaches_into(folder, own)) {
             return outer;
         }
-        let is_project = |folder: &&str| declares_project(evaluator.files, &paths::join(folder, LIST_FILE));
+        let is_project = |folder: &&str| declares_project(finder.files, &paths::join(folder, LIST_FILE));
         let is_fragment = listed.first() == Some(&own) && !is_project(&own);
         above.find(|folder| is_fragment && is_project(folder)).unwrap_or(own)
     }

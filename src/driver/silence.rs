@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::discover::{Root, Workspace};
+use super::root::Root;
+use super::workspace::Workspace;
 use crate::catalog::{RuleId, Severity};
 use crate::config::{Suppression, suppressions};
 use crate::files::paths;

@@ -1,13 +1,14 @@
 //! What git knows about a folder, read from its files, since linting starts no program.
 
 use std::fs;
-use std::path::Path;
 
-use super::paths;
+use super::{Files, paths};
 
-/// The top of the git repository that holds `folder`.
-pub fn repository_root(folder: &str) -> Option<&str> {
-    paths::ancestors(folder).find(|above| Path::new(above).join(".git").exists())
+impl Files {
+    /// The top of the git repository that holds `folder`.
+    pub fn repository_root<'a>(&self, folder: &'a str) -> Option<&'a str> {
+        paths::ancestors(folder).find(|above| self.exists(&paths::join(above, ".git")))
+    }
 }
 
 /// The paths in the repository's index, relative to its top and sorted.

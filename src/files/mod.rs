@@ -12,7 +12,6 @@ mod walk;
 mod write;
 
 pub use copy::copy_tree;
-pub use git::repository_root;
 pub use source::SourceFile;
 pub use store::{EntryKind, File, Files, MASK, MAX_FILE_SIZE, ReadError};
 pub use walk::{Tree, is_build_tree, is_cmake_file, is_makefile, is_nested_repository, walk};

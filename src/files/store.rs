@@ -158,9 +158,13 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T: Clone> Memo<T> {
+    fn get(&self, key: &str) -> Option<T> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
+    }
+
     fn get_or(&self, key: &str, make: impl FnOnce() -> T) -> T {
-        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key) {
-            return known.clone();
+        if let Some(known) = self.get(key) {
+            return known;
         }
         let made = make();
         self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_insert(made).clone()
@@ -291,6 +295,14 @@ impl Files {
         is_linked.then(|| paths::resolve(path.as_ref()).ok()).flatten().map_or(Cow::Borrowed(path), Cow::Owned)
     }
 
+    /// Unlike `kind`, this never lists a folder, which above a project may be huge.
+    pub fn exists(&self, path: &str) -> bool {
+        match self.listings.get(paths::parent(path)) {
+            Some(_) => self.kind(path).is_some(),
+            None => fs::symlink_metadata(path).is_ok(),
+        }
+    }
+
     pub fn is_file(&self, path: &str) -> bool {
         self.kind(path) == Some(EntryKind::File)
     }
@@ -305,11 +317,20 @@ impl Files {
     }
 }
 
-/// Looks before it opens, because opening a FIFO would block.
 pub(super) fn read_bytes(path: &str) -> Result<Vec<u8>, ReadError> {
-    match fs::metadata(path)? {
+    let mut options = fs::OpenOptions::new();
+    // Opening a FIFO would otherwise wait for a writer.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let file = options.read(true).open(path)?;
+    match file.metadata()? {
         metadata if !metadata.is_file() => Err(ReadError::Unreadable("not a regular file".into())),
         metadata if metadata.len() > MAX_FILE_SIZE => Err(ReadError::TooLarge),
-        _ => Ok(fs::read(path)?),
+        metadata => {
+            // One call reads it all, where `fs::read` would ask for the size again and then look for more.
+            let mut bytes = vec![0; metadata.len() as usize];
+            io::Read::read_exact(&mut &file, &mut bytes)?;
+            Ok(bytes)
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::git::{repository_root, tracked_paths};
+use super::git::tracked_paths;
 use super::gitignore::IgnoreFile;
 use super::{EntryKind, Files, paths};
 use crate::cuda::SourceKind;
@@ -58,7 +58,7 @@ pub fn walk(files: &Files, tops: &[String], named: &[String]) -> Tree {
     let mut tree = Tree { named: named.iter().cloned().collect(), ..Tree::default() };
     let leads_to_named: FxHashSet<&str> = named.iter().flat_map(|path| paths::ancestors(path)).collect();
     for top in tops {
-        let repository = repository_root(top);
+        let repository = files.repository_root(top);
         let above =
             paths::ancestors(top).skip(1).take_while(|it| repository.is_some_and(|top| paths::is_within(it, top)));
         let mut ignores: Vec<IgnoreFile> = above.filter_map(|folder| ignore_file(files, folder)).collect();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Job, Source};
 use crate::catalog::RuleId;
 use crate::driver::{self, Mode, Patch, Request};
-use crate::files::{Files, paths, repository_root};
+use crate::files::{Files, paths};
 use crate::finding::FixKind;
 use crate::syntax::Version;
 
@@ -22,15 +22,14 @@ struct Project {
 }
 
 fn projects(files: &Files, request: &Request) -> (Vec<Project>, Vec<String>) {
-    let mut projects = Vec::new();
-    let errors = driver::inspect(files, request, |model| {
+    let (projects, errors) = driver::inspect(files, request, |model| {
         let reached: Vec<String> = model.reached.iter().map(|&file| files.get(file).path.clone()).collect();
-        if reached.contains(&paths::join(&model.root, LIST_FILE)) {
+        reached.contains(&paths::join(&model.root, LIST_FILE)).then(|| {
             let source = Source { folder: model.root.clone(), boundary: model.boundary.clone(), edits: Vec::new() };
-            projects.push(Project { source, cuda_version: model.machine.cuda_version, reached });
-        }
+            Project { source, cuda_version: model.machine.cuda_version, reached }
+        })
     });
-    (projects, errors)
+    (projects.into_iter().flatten().collect(), errors)
 }
 
 /// A job for each project that the fixes change, and what stands in the way of the others.
@@ -68,7 +67,7 @@ pub fn against_folder(files: &Files, request: &Request, folder: &Path) -> Result
     let source = |folder: &Path| {
         let missing = || format!("{}: no {LIST_FILE} in this folder", folder.display());
         let folder = paths::resolve(folder).ok().filter(|_| folder.join(LIST_FILE).is_file()).ok_or_else(missing)?;
-        let boundary = repository_root(&folder).unwrap_or(&folder).to_owned();
+        let boundary = files.repository_root(&folder).unwrap_or(&folder).to_owned();
         Ok::<_, String>(Source { folder, boundary, edits: Vec::new() })
     };
     let (before, after) = (source(&request.paths[0])?, source(folder)?);
