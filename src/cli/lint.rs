@@ -36,6 +36,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<Status, String> {
     let mut request = arguments.settings.request(arguments.paths);
     request.unsafe_fixes = arguments.unsafe_fixes;
+    request.omits_edits = !matches!(arguments.output_format, Format::Json | Format::Sarif);
     request.options.fail_on = arguments.fail_on;
     let mode = match (arguments.diff, arguments.fix) {
         (true, _) => Mode::Preview,

@@ -36,7 +36,7 @@ impl Settings {
         let Settings { cuda_version, define, select, ignore, exclude, config } = self;
         let define = define.into_iter().collect();
         let options = Options { cuda_version, define, select, ignore, exclude, ..Options::default() };
-        Request { paths, options, config_file: config, unsafe_fixes: false }
+        Request { paths, options, config_file: config, ..Request::default() }
     }
 }
 

@@ -44,7 +44,7 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
         protection: &|span| silence.protection(span, RuleId::is_legacy_use),
         is_shared: &|file| workspace.sharers(root, file).is_some(),
         migrates,
-        wants_edits: true,
+        wants_edits: workspace.wants_edits,
     };
     let (hidden, mut findings): (Vec<_>, Vec<_>) =
         rules::check(&seen, &|rule| config.is_selected(rule)).into_iter().partition(|finding| silence.hides(finding));

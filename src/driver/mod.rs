@@ -39,6 +39,8 @@ pub struct Request {
     /// Takes the place of each project's own configuration file.
     pub config_file: Option<PathBuf>,
     pub unsafe_fixes: bool,
+    /// In `Mode::Lint`, a fix need only say that it exists, which saves planning a migration in full.
+    pub omits_edits: bool,
 }
 
 impl Request {

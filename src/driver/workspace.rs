@@ -20,6 +20,7 @@ pub struct Workspace<'f> {
     pub current_folder: String,
     pub tree: Tree,
     pub roots: Vec<Root>,
+    pub wants_edits: bool,
     /// What is wrong with the paths given, and with the projects' settings.
     pub errors: Vec<String>,
     /// For each file that several projects run, by its real path: how many do, asked for or not.
@@ -62,7 +63,8 @@ impl<'f> Workspace<'f> {
         retain_asked_for(files, &mut roots, named);
         errors.extend(roots.iter().filter_map(|root| root.config_error.clone()));
         roots.retain(|root| root.config_error.is_none());
-        Workspace { files, current_folder, tree, roots, errors, sharers }
+        let wants_edits = mode != Mode::Lint || !request.omits_edits;
+        Workspace { files, current_folder, tree, roots, wants_edits, errors, sharers }
     }
 
     /// Takes the models that are among `models`, each with its place in `roots`.
