@@ -33,7 +33,7 @@
 - {id: CMP0091, since: "3.15", sign: '[/-]M[DT]d?\b', why: the MSVC runtime is chosen by flag}
 - {id: CMP0092, since: "3.15", sign: 'REPLACE "?/W(3|\[)', why: the default /W3 is replaced}
 - {id: CMP0094, since: "3.15", sign: 'find_package\(Python[23]? ', why: the newest Python is preferred to the first}
-- {id: CMP0105, since: "3.18", sign: '(add|target)_link_options\(', absent: _LINK:, why: link options would reach the device link}
+- {id: CMP0105, since: "3.18", sign: '(add|target)_link_options\(', absent: "_LINK:", why: link options would reach the device link}
 - {id: CMP0110, since: "3.19", sign: 'add_test\((NAME )?"\\"', why: a test name is quoted by hand}
 - {id: CMP0115, since: "3.20", check: source-without-extension, why: a source is named without its extension}
 - {id: CMP0126, since: "3.21", check: cache-over-variable, why: a cache entry replaces a variable}

@@ -6,18 +6,26 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::yaml::built_in;
 use crate::syntax::Version;
 
-pub static FINDCUDA: LazyLock<FindCuda> = LazyLock::new(|| built_in(include_str!("../../rules/tables/findcuda.yaml")));
-pub static TOOLKITS: LazyLock<Toolkits> = LazyLock::new(|| built_in(include_str!("../../rules/tables/toolkits.yaml")));
-pub static NVCC: LazyLock<Nvcc> = LazyLock::new(|| built_in(include_str!("../../rules/tables/nvcc.yaml")));
-pub static CMAKE: LazyLock<CMake> = LazyLock::new(|| built_in(include_str!("../../rules/tables/cmake.yaml")));
-pub static VERIFY: LazyLock<Verify> = LazyLock::new(|| built_in(include_str!("../../rules/tables/verify.yaml")));
-pub static POLICIES: LazyLock<Vec<Policy>> =
-    LazyLock::new(|| built_in(include_str!("../../rules/tables/policies.yaml")));
+/// `build.rs` has made JSON of each. The tests load every one, so a failure cannot reach users.
+macro_rules! table {
+    ($name:literal) => {
+        LazyLock::new(|| {
+            let text = include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json"));
+            serde_json::from_str(text).expect(concat!("rules/tables/", $name, ".yaml fits its type"))
+        })
+    };
+}
 
-/// Names with blanks between them. One string parses much faster than a YAML list, which a hook's start-up feels.
+pub static FINDCUDA: LazyLock<FindCuda> = table!("findcuda");
+pub static TOOLKITS: LazyLock<Toolkits> = table!("toolkits");
+pub static NVCC: LazyLock<Nvcc> = table!("nvcc");
+pub static CMAKE: LazyLock<CMake> = table!("cmake");
+pub static VERIFY: LazyLock<Verify> = table!("verify");
+pub static POLICIES: LazyLock<Vec<Policy>> = table!("policies");
+
+/// Names with blanks between them.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "String")]
 pub struct Names(Vec<Box<str>>);
