@@ -65,3 +65,6 @@ host_options: >-
 
 # Libraries that every Linux system has.
 system_libraries: m dl rt pthread stdc++
+
+# The other programs that compile and link in a Makefile.
+host_compilers: cc c++ gcc g++ clang clang++ mpicc mpicxx mpic++

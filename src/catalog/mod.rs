@@ -6,8 +6,8 @@ pub mod yaml;
 
 pub use rules::{RuleDoc, RuleId, Severity};
 pub use tables::{
-    CMAKE, CommandRole, FINDCUDA, LegacyCommand, LegacyResult, NVCC, Names, POLICIES, Policy, RemovedLibrary, TOOLKITS,
-    VERIFY,
+    CMAKE, CommandRole, ERRORS, FINDCUDA, LegacyCommand, LegacyResult, NVCC, Names, POLICIES, Policy, RemovedLibrary,
+    TOOLKITS, VERIFY,
 };
 
 /// The candidate that `name` is most likely a slip for.

@@ -23,6 +23,7 @@ pub static TOOLKITS: LazyLock<Toolkits> = table!("toolkits");
 pub static NVCC: LazyLock<Nvcc> = table!("nvcc");
 pub static CMAKE: LazyLock<CMake> = table!("cmake");
 pub static VERIFY: LazyLock<Verify> = table!("verify");
+pub static ERRORS: LazyLock<Errors> = table!("errors");
 pub static POLICIES: LazyLock<Vec<Policy>> = table!("policies");
 
 /// Names with blanks between them.
@@ -181,6 +182,7 @@ pub struct Nvcc {
     pub harmless_host_flags: Names,
     host_options: Names,
     pub system_libraries: Names,
+    pub host_compilers: Names,
 }
 
 impl Nvcc {
@@ -246,4 +248,17 @@ pub struct Policy {
     pub check: Option<String>,
     pub keep: Option<String>,
     pub why: String,
+}
+
+#[derive(Deserialize)]
+pub struct Errors {
+    pub synonyms: BTreeMap<String, String>,
+    pub toolkit_versions: Vec<String>,
+    pub outside_causes: Vec<OutsideCauses>,
+}
+
+#[derive(Deserialize)]
+pub struct OutsideCauses {
+    pub errors: Vec<String>,
+    pub causes: Vec<String>,
 }

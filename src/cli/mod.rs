@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file, with its `Arguments` and a `run`.
 
 mod completions;
+mod diagnose;
 mod explain;
 mod lint;
 mod settings;
@@ -39,6 +40,8 @@ struct Cli {
 enum Command {
     /// Show what each CUDA target is built with, and where that is set
     Targets(targets::Arguments),
+    /// Find the lines behind the errors in a build or run log
+    Diagnose(diagnose::Arguments),
     /// Describe a rule, or list all rules
     Explain(explain::Arguments),
     /// Let CMake and nvcc compare the project before and after the fixes
@@ -61,6 +64,7 @@ pub fn main() -> ExitCode {
     let run = || match cli.command {
         None => lint::run(cli.lint),
         Some(Command::Targets(arguments)) => targets::run(arguments),
+        Some(Command::Diagnose(arguments)) => diagnose::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Verify(arguments)) => verify::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),

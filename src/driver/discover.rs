@@ -7,6 +7,7 @@ use super::root::Root;
 use super::scope::{LIST_FILE, Named, declares_project, outermost};
 use crate::config::Configs;
 use crate::files::{Files, Tree, paths, walk};
+use crate::make;
 
 pub struct Finder<'a, 'scope, 'env, 'f> {
     pub files: &'f Files,
@@ -39,7 +40,11 @@ impl<'a, 'scope, 'env, 'f: 'env> Finder<'a, 'scope, 'env, 'f> {
     }
 
     pub fn projects_below(&mut self, tree: &Tree, top: &str) -> Vec<Root> {
-        self.projects_among(paths::below(&tree.cmake_files, top), top)
+        let files = self.files;
+        let mut projects = self.projects_among(paths::below(&tree.cmake_files, top), top);
+        let is_read = |path: &&String| make::is_worth_reading(files, path) && files.read(path).is_ok();
+        projects.extend(self.evaluate(paths::below(&tree.makefiles, top).iter().filter(is_read).map(Some), top));
+        projects
     }
 
     /// The projects in the rest of the repositories of `tops`. They are not linted, but a fix must not break them.

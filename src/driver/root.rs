@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::config::Config;
-use crate::eval;
-use crate::files::Files;
+use crate::files::{Files, is_makefile, paths};
 use crate::model::Model;
 use crate::syntax::FileId;
+use crate::{eval, make};
 
 #[derive(Default)]
 pub struct Root {
@@ -37,6 +37,9 @@ impl Root {
     pub fn evaluate<'f>(&self, files: &'f Files) -> Model<'f> {
         let assumptions = self.config.assumptions();
         match &self.entry {
+            Some(entry) if is_makefile(paths::file_name(entry)) => {
+                make::evaluate(files, entry, &self.boundary, assumptions.cuda_version)
+            }
             Some(entry) => eval::evaluate(files, entry, &self.boundary, assumptions),
             None => Model::new(files, &self.folder, &self.boundary, assumptions.cuda_version),
         }

@@ -60,6 +60,8 @@ pub struct Model<'f> {
     /// Aliases too. Targets in exclusive branches share a name.
     pub target_names: FxHashMap<SmolStr, Vec<TargetId>>,
     pub compiles: Vec<LegacyCompile>,
+    /// For a Makefile, whose steps are no CMake commands: where the rule of each target starts.
+    pub recipes: Option<Vec<Span>>,
 
     /// The files that were run.
     pub reached: FxHashSet<FileId>,
@@ -119,6 +121,7 @@ impl<'f> Model<'f> {
             targets: Vec::new(),
             target_names: FxHashMap::default(),
             compiles: Vec::new(),
+            recipes: None,
             reached: FxHashSet::default(),
             frames: Vec::new(),
             steps: Vec::new(),
@@ -205,6 +208,9 @@ impl<'f> Model<'f> {
 
     /// Where a reader looks for a target: at the command that makes it, or at the call of the function that does.
     pub fn place_of(&self, target: &Target) -> Span {
+        if let Some(recipes) = &self.recipes {
+            return recipes[target.id.0];
+        }
         let is_written_out =
             |step: &Step| matches!(self.frame(step.frame).kind, FrameKind::Directory | FrameKind::Include);
         let command = self.files.command(self.stack(target.step).find(is_written_out).unwrap_or(target.step).site);

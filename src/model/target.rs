@@ -94,6 +94,25 @@ pub struct Directory {
     pub build_types: [Cond; 5],
 }
 
+impl Directory {
+    pub fn new(path: String, binary_path: String, added_at: Option<Step>, build_types: [Cond; 5]) -> Directory {
+        let (settings, source_properties, cuda_flags, cxx_flags) = Default::default();
+        let (parent, cuda_enabled) = (added_at.map(|step| step.directory), Cond::FALSE);
+        Directory {
+            path,
+            binary_path,
+            parent,
+            added_at,
+            settings,
+            source_properties,
+            cuda_flags,
+            cxx_flags,
+            cuda_enabled,
+            build_types,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TargetKind {
     Executable,
@@ -136,6 +155,24 @@ pub struct Target {
 }
 
 impl Target {
+    pub fn new(id: TargetId, name: SmolStr, kind: TargetKind, step: Step) -> Target {
+        let (legacy, sources, settings, properties, link_calls, is_installed, is_opaque) = Default::default();
+        Target {
+            id,
+            name,
+            kind,
+            shared: Cond::FALSE,
+            step,
+            legacy,
+            sources,
+            settings,
+            properties,
+            link_calls,
+            is_installed,
+            is_opaque,
+        }
+    }
+
     pub fn cond(&self) -> Cond {
         self.step.cond
     }
@@ -177,7 +214,8 @@ pub enum OutputFormat {
     Cubin,
 }
 
-/// A call of `cuda_add_*`, `cuda_compile*` or `cuda_wrap_srcs`, with the variables as it read them.
+/// A call of `cuda_add_*`, `cuda_compile*` or `cuda_wrap_srcs`, with the variables as it read them; or a call of nvcc
+/// in a Makefile.
 pub struct LegacyCompile {
     pub step: Step,
     pub format: OutputFormat,
@@ -195,4 +233,25 @@ pub struct LegacyCompile {
     pub link_keyword: Value,
     pub build_types: [Cond; 5],
     pub findcuda_loaded: Cond,
+}
+
+impl LegacyCompile {
+    pub fn of_recipe(step: Step, flags: Value) -> LegacyCompile {
+        let (output_prefix, sources, keywords, options, host_flags, link_keyword) = Default::default();
+        LegacyCompile {
+            step,
+            format: OutputFormat::Object,
+            output_prefix,
+            sources,
+            keywords,
+            nvcc_flags: FlagVariables { common: flags, ..FlagVariables::default() },
+            options,
+            host_flags,
+            propagates_host_flags: Cond::FALSE,
+            separable: Cond::FALSE,
+            link_keyword,
+            build_types: [Cond::FALSE; 5],
+            findcuda_loaded: Cond::FALSE,
+        }
+    }
 }

@@ -28,11 +28,6 @@ struct Gap<'a> {
     library: Option<&'a Target>,
 }
 
-fn stem(path: &str) -> &str {
-    let name = paths::file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
 fn paths_of(target: &Target) -> impl Iterator<Item = &str> {
     target.sources.iter().filter_map(|source| source.path.as_deref())
 }
@@ -49,7 +44,7 @@ impl<'a> CudaFiles<'a> {
                     files.built_by_folder.entry(paths::parent(path)).or_default().push(path);
                 }
                 if target.kind == TargetKind::Library {
-                    files.in_library_by_stem.entry(stem(path)).or_default().push(path);
+                    files.in_library_by_stem.entry(paths::stem(path)).or_default().push(path);
                 }
                 builders.push(target);
             }
@@ -77,7 +72,11 @@ impl<'a> CudaFiles<'a> {
         if self.in_library_by_stem.values().flatten().any(|path| !own.contains(path)) {
             for file in paths_of(program).filter_map(|path| model.source_file(path)) {
                 near.extend(
-                    file.outline.includes.iter().filter_map(|it| self.in_library_by_stem.get(stem(&it.name))).flatten(),
+                    file.outline
+                        .includes
+                        .iter()
+                        .filter_map(|it| self.in_library_by_stem.get(paths::stem(&it.name)))
+                        .flatten(),
                 );
             }
         }

@@ -93,8 +93,11 @@ const CHECKS: &[(&[RuleId], Check)] = &[
     (&[RuleId::SyntaxError], syntax_error::check),
 ];
 
+const FOR_MAKEFILES: [RuleId; 2] = [RuleId::MissingSource, RuleId::UnsupportedArch];
+
 /// The findings of the selected rules, in the order of their places.
 pub fn check(project: &Project, is_selected: &dyn Fn(RuleId) -> bool) -> Vec<Finding> {
+    let is_selected = |rule| is_selected(rule) && (project.model.recipes.is_none() || FOR_MAKEFILES.contains(&rule));
     let mut findings = Vec::new();
     for (_, check) in CHECKS.iter().filter(|(rules, _)| rules.iter().copied().any(is_selected)) {
         check(project, &mut findings);

@@ -36,18 +36,7 @@ impl<'f> Evaluator<'_, 'f> {
         self.bind_text("CMAKE_CURRENT_BINARY_DIR", &binary_path);
         let added_at = self.model.frames.last().and_then(|frame| frame.caller);
         self.directory = DirectoryId(self.model.directories.len() as u32);
-        self.model.directories.push(Directory {
-            path,
-            binary_path,
-            parent: added_at.map(|step| step.directory),
-            added_at,
-            settings: Settings::default(),
-            source_properties: Default::default(),
-            cuda_flags: FlagVariables::default(),
-            cxx_flags: FlagVariables::default(),
-            cuda_enabled: Cond::FALSE,
-            build_types: self.model.machine.build_types,
-        });
+        self.model.directories.push(Directory::new(path, binary_path, added_at, self.model.machine.build_types));
     }
 
     pub(super) fn current_directory(&mut self) -> &mut Directory {

@@ -227,20 +227,7 @@ impl Evaluator<'_, '_> {
         }
         self.count_bytes(size_of::<Target>());
         self.model.target_names.entry(name.clone()).or_default().push(id);
-        self.model.targets.push(Target {
-            id,
-            name,
-            kind,
-            shared,
-            step: self.step(),
-            legacy: None,
-            sources: Vec::new(),
-            settings: Settings::default(),
-            properties,
-            link_calls: Vec::new(),
-            is_installed: false,
-            is_opaque: false,
-        });
+        self.model.targets.push(Target { shared, properties, ..Target::new(id, name, kind, self.step()) });
         id
     }
 

@@ -4,9 +4,12 @@ use super::after_targets;
 use crate::files::paths;
 use crate::finding::{Editor, argument, escaped, quoted};
 use crate::model::{Flow, Model, Source, Target};
-use crate::syntax::{Quoting, Site};
+use crate::syntax::{Quoting, Site, Span};
 
 pub fn add_source(model: &Model, editor: &mut Editor, target: &Target, path: &str) -> Option<()> {
+    if model.recipes.is_some() {
+        return add_to_recipe(model, editor, target, path);
+    }
     let name = argument(&paths::relative(path, &model.directory(target.directory()).path));
     let is_compiled =
         target.legacy.is_some() || model.entails(target.cond(), model.directory(target.directory()).cuda_enabled);
@@ -26,7 +29,37 @@ pub fn add_source(model: &Model, editor: &mut Editor, target: &Target, path: &st
     Some(())
 }
 
-/// Takes sources from the arguments of the command that lists them, or from the variable that it is given.
+/// Names the file, or its object, after another `.cu` file of the program, in the recipe and among the prerequisites.
+fn add_to_recipe(model: &Model, editor: &mut Editor, program: &Target, path: &str) -> Option<()> {
+    let is_nearby = |source: &&Source| source.path.as_deref().map(paths::parent) == Some(paths::parent(path));
+    let siblings = || program.cuda_sources().filter(|source| source.entry.argument.is_somewhere());
+    let sibling = siblings().filter(is_nearby).last().or_else(|| siblings().last())?;
+    let relative = paths::relative(path, &model.root);
+    if !relative.chars().all(|it| it.is_alphanumeric() || "_-+./".contains(it)) {
+        return None;
+    }
+    let (old, new) = (paths::stem(sibling.name()), paths::stem(path));
+    let mut pieces = sibling.entry.word.value.pieces.iter().rev();
+    for inside in [pieces.find(|piece| piece.text.contains(old))?.origin, sibling.entry.argument] {
+        let word = word_around(model, inside)?;
+        let addition = match model.files.text(word).rsplit_once(old) {
+            Some((before, after)) if is_nearby(&sibling) => [before, new, after].concat(),
+            Some((_, ".cu")) if sibling.entry.word.text.ends_with(".cu") && word == inside => relative.clone(),
+            _ => return None,
+        };
+        editor.replace(word.at_end(), format!(" {addition}"));
+    }
+    Some(())
+}
+
+fn word_around(model: &Model, inside: Span) -> Option<Span> {
+    let text = &inside.is_somewhere().then(|| model.files.get(inside.file))?.text;
+    let is_edge = |it: char| it.is_ascii_whitespace() || "=:\\#".contains(it);
+    let start = text[..inside.start as usize].rfind(is_edge).map_or(0, |edge| edge + 1);
+    Some(Span::new(inside.file, start..text[start..].find(is_edge).map_or(text.len(), |edge| start + edge)))
+}
+
+/// Takes a source from the arguments of the command that lists it, or from the variable that it is given.
 pub fn remove_source(model: &Model, flow: &Flow, editor: &mut Editor, target: &Target, source: &Source) -> Option<()> {
     let files = model.files;
     // A function that makes several targets gets the file from its caller.
