@@ -113,11 +113,7 @@ impl Model<'_> {
         let own = target.settings.get(setting).iter().filter(|entry| entry.is_own);
         let mut entries: Vec<Entry> =
             self.directory_entries(target.step, setting).into_iter().chain(own).cloned().collect();
-        self.add_from_links(
-            target.settings.get(Setting::Links).iter().filter(|link| link.is_own),
-            setting,
-            &mut entries,
-        );
+        self.add_from_links(self.links(target).filter(|link| link.is_own), setting, &mut entries);
         entries.retain_mut(|entry| {
             entry.word.cond = self.logic.and(entry.word.cond, target.cond());
             !entry.word.cond.is_false()

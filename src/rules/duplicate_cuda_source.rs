@@ -26,8 +26,10 @@ struct Pair<'a> {
     library: Copy<'a>,
     /// The link fails, or the device code is registered twice.
     clashes: bool,
-    /// What only the consumer's copy is compiled with.
-    extra_settings: BTreeSet<SmolStr>,
+    /// The copies are compiled with different settings.
+    differs: bool,
+    /// The consumer's has a setting that the library's lacks.
+    has_extra_settings: bool,
 }
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
@@ -114,7 +116,10 @@ fn judge<'a>(
         .label(library.source.entry.argument, format!("also compiled by `{b}`"))
         .label(library.member.through, format!("this links `{b}`"))
         .help("compile it in one library, and link that");
-    Some((finding, Pair { consumer, library, clashes, extra_settings: &own - &theirs }))
+    Some((
+        finding,
+        Pair { consumer, library, clashes, differs: own != theirs, has_extra_settings: !own.is_subset(&theirs) },
+    ))
 }
 
 /// What changes the code of a copy, by default.
@@ -194,8 +199,8 @@ fn safety(model: &Model, pair: &Pair, all: &[Pair]) -> Option<FixKind> {
     let may_lose_code = is_shared
         || consumer.kind != TargetKind::Executable
         || model.source_file(path).is_none_or(|it| it.scan().symbols.iter().any(registers_itself));
-    let is_sure = pair.extra_settings.is_empty()
-        && (pair.clashes || !may_lose_code)
+    let is_sure = !pair.has_extra_settings
+        && (pair.clashes || !(pair.differs || may_lose_code))
         && !(is_shared && loses_runtime(model, consumer, library));
     Some(if is_sure { FixKind::Safe } else { FixKind::Unsafe })
 }

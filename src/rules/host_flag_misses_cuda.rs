@@ -5,9 +5,9 @@ use super::repair::{Mends, add_nvcc_option, after_targets};
 use crate::catalog::{RuleId, Severity};
 use crate::cuda;
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Cond, Language, Located, Model, Setting, Target, Word};
+use crate::model::{Cond, Language, Located, Model, Setting, Target};
 use crate::project::Project;
-use crate::syntax::Span;
+use crate::syntax::{Site, Span};
 
 const FLAGS: [&str; 4] = ["-fopenmp", "/openmp", "-openmp", "-qopenmp"];
 const PACKAGE_FLAGS: &str = "${OpenMP_CXX_FLAGS}";
@@ -73,18 +73,38 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 }
 
 fn routes<'a>(model: &Model, target: &'a Target) -> Vec<Route<'a>> {
-    let links =
-        model.entries(target, Setting::Links).into_iter().filter(|link| link.word.text.starts_with("OpenMP::OpenMP_C"));
-    let by_target =
-        links.map(|link| Route { target, flag: PACKAGE_FLAGS.to_owned(), span: link.argument, cond: link.word.cond });
-    let is_openmp = |word: &Word| {
-        FLAGS.contains(&word.text.as_str()) || (word.text.starts_with("${OpenMP_C") && word.text.ends_with("_FLAGS}"))
-    };
-    let flags =
-        model.language_flags(target, Language::Cxx, target.cond()).into_iter().filter(|flag| is_openmp(&flag.words[0]));
-    by_target
-        .chain(flags.map(|flag| Route { target, flag: flag.text(), span: flag.origin(), cond: flag.cond }))
-        .collect()
+    let links = model.entries(target, Setting::Links).into_iter();
+    let by_target = links.filter(|link| link.word.text.starts_with("OpenMP::OpenMP_C"));
+    let mut routes: Vec<Route> = by_target
+        .map(|link| Route { target, flag: PACKAGE_FLAGS.into(), span: link.argument, cond: link.word.cond })
+        .collect();
+    let flags = model.language_flags(target, Language::Cxx, target.cond());
+    for word in flags.iter().map(|flag| &flag.words[0]).filter(|word| FLAGS.contains(&word.text.as_str())) {
+        let (flag, span) = match word.literal_span() {
+            Some(span) => (word.text.to_string(), span),
+            None => (PACKAGE_FLAGS.into(), use_of_package_flags(model, target)),
+        };
+        // The package has a flag for each compiler.
+        match routes.iter_mut().find(|route| route.span == span) {
+            Some(route) => route.cond = model.logic.or(route.cond, word.cond),
+            None => routes.push(Route { target, flag, span, cond: word.cond }),
+        }
+    }
+    routes
+}
+
+/// The argument that gives FindOpenMP's flags to the target, or to all C++ sources of its directory.
+fn use_of_package_flags(model: &Model, target: &Target) -> Span {
+    let files = model.files;
+    let options = model.option_entries(target, Language::Cxx);
+    let commands = model.stack(target.step).flat_map(|step| files.get(step.site.file).commands());
+    let writes = commands.filter(|(site, _)| sets_cxx_flags(model, *site)).flat_map(|(_, command)| &command.arguments);
+    let mut arguments = options.iter().map(|entry| entry.argument).chain(writes.map(|argument| argument.span));
+    arguments.find(|&span| files.text(span).contains("${OpenMP_C")).unwrap_or(Span::NOWHERE)
+}
+
+fn sets_cxx_flags(model: &Model, site: Site) -> bool {
+    (0..2).any(|position| model.files.argument(site, position) == "CMAKE_CXX_FLAGS")
 }
 
 /// The best place is beside the command that gives C++ the flag: it has the same condition, and the package is found.
@@ -102,8 +122,7 @@ fn pass_on(model: &Model, editor: &mut Editor, Route { target, flag, span, cond 
             editor.insert_after(site, command(files.text(files.command(site).arguments.first()?.span)));
             return Some(());
         }
-        let sets_flags = (0..2).any(|position| files.argument(site, position) == "CMAKE_CXX_FLAGS");
-        if sets_flags && !files.text(files.command(site).span).contains("SCOPE") {
+        if sets_cxx_flags(model, site) && !files.text(files.command(site).span).contains("SCOPE") {
             editor.insert_after(site, format!("string(APPEND CMAKE_CUDA_FLAGS \" {option}\")"));
             return Some(());
         }

@@ -62,7 +62,7 @@ fn fix(model: &Model, flow: &Flow, uses: &[Use]) -> Option<Fix> {
         return None;
     }
     let mut editor = Editor::new(model.files);
-    spans.into_iter().for_each(|span| editor.remove_text(span));
+    spans.iter().chain(&emptied_keyword(model, &spans)).for_each(|&span| editor.remove_text(span));
     let plain: Vec<&Use> =
         uses.iter().filter(|it| !model.entails(it.flag.cond, model.is_separable(it.target))).collect();
     // FindCUDA would device-link a static library by itself, and so cut it off from the link that takes it now.
@@ -81,6 +81,12 @@ fn fix(model: &Model, flow: &Flow, uses: &[Use]) -> Option<Fix> {
         make_separable(model, &mut editor, &plain.iter().map(|it| it.target).collect::<Vec<_>>())?;
     }
     editor.into_fix(FixKind::Safe, format!("use `{SEPARABLE}`"))
+}
+
+/// The `OPTIONS` of a FindCUDA call, if the flag is all that follows it.
+fn emptied_keyword(model: &Model, flag: &[Span]) -> Option<Span> {
+    let mut arguments = model.files.command(model.files.site_at(flag[0])?).arguments.iter().map(|it| it.content);
+    arguments.rfind(|content| !flag.contains(content)).filter(|&last| model.files.text(last) == "OPTIONS")
 }
 
 fn is_linked(model: &Model, library: &Target) -> bool {

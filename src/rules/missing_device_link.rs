@@ -126,8 +126,12 @@ fn linked_apart<'a>(model: &'a Model, reference: &DeviceReference, mends: &mut M
     let Some(definition) = reference.definitions.iter().find(|it| it.target != user.id) else { return };
     let definer = model.target(definition.target);
     // FindCUDA gives its device link the nvcc flags, which may name the library.
-    let names_library = model.nvcc_flags(user).iter().any(|flag| matches!(flag.name, "l" | "L") || flag.is_opaque());
-    if reference.kind == SymbolKind::Kernel || names_library || model.device_links_by_hand() {
+    let flags = model.nvcc_flags(user);
+    let naming = flags
+        .iter()
+        .filter(|flag| matches!(flag.name, "l" | "L") && !flag.value.starts_with("cuda") || flag.is_opaque());
+    let by_flag = logic.any(naming.map(|flag| flag.cond));
+    if reference.kind == SymbolKind::Kernel || model.device_links_by_hand() {
         return;
     }
     for linker in model.device_linkers(binary) {
@@ -135,6 +139,7 @@ fn linked_apart<'a>(model: &'a Model, reference: &DeviceReference, mends: &mut M
         let takes = |id| logic.any(inputs.iter().filter(|(input, _)| *input == id).map(|(_, cond)| *cond));
         let needed = logic.all([
             reference.cond,
+            !logic.perhaps(by_flag),
             linker.cond,
             takes(user.id),
             definition.in_reach,

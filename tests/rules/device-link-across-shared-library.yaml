@@ -36,6 +36,7 @@ cases:
     build: fails
   shared only by the user's choice:
     cmake: |
+      option(BUILD_SHARED_LIBS "" OFF)
       add_library(maths doubled.cu)
       add_executable(app caller.cu) #~ warning: BUILD_SHARED_LIBS
       target_link_libraries(app PRIVATE maths)

@@ -178,7 +178,7 @@ cases:
           *x *= FACTOR;
         #endif
         }
-    fixed: |
+    fixed-unsafely: |
       add_library(kernels STATIC scale.cu)
       target_compile_definitions(kernels PRIVATE FACTOR=2)
       add_executable(app main.cu)

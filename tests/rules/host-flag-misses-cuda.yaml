@@ -24,6 +24,12 @@ cases:
         set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} ${OpenMP_CXX_FLAGS}") #~ warning
       endif()
       add_executable(app loop.cu)
+    fixed-unsafely: |
+      if(OPENMP_FOUND)
+        set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} ${OpenMP_CXX_FLAGS}")
+        string(APPEND CMAKE_CUDA_FLAGS " -Xcompiler=${OpenMP_CXX_FLAGS}")
+      endif()
+      add_executable(app loop.cu)
   from a library, through a function and a variable:
     cmake: |
       set(openmp OpenMP::OpenMP_CXX)

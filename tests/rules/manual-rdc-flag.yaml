@@ -125,7 +125,7 @@ cases:
       project(demo CXX)
       find_package(CUDA REQUIRED)
       set(CUDA_SEPARABLE_COMPILATION ON)
-      cuda_add_executable(app caller.cu doubled.cu OPTIONS)
+      cuda_add_executable(app caller.cu doubled.cu)
       set(CUDA_SEPARABLE_COMPILATION OFF)
       cuda_add_executable(other main.cu)
     build: fails

@@ -118,6 +118,12 @@ cases:
       set_target_properties(maths PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS ON)
       add_executable(app caller.cu) #~ error: no device link takes both
       target_link_libraries(app PRIVATE maths)
+    fixed: |
+      set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+      add_library(maths STATIC doubled.cu)
+      set_target_properties(maths PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
+      add_executable(app caller.cu)
+      target_link_libraries(app PRIVATE maths)
     build: fails
   FindCUDA links each target by itself:
     cmake: |

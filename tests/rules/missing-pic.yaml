@@ -40,7 +40,14 @@ cases:
     build: fails
   shared only by the user's choice:
     cmake: |
+      option(BUILD_SHARED_LIBS "" OFF)
       add_library(kernels STATIC kernels.cu) #~ warning: BUILD_SHARED_LIBS
+      add_library(api api.cpp)
+      target_link_libraries(api PRIVATE kernels)
+    fixed: |
+      option(BUILD_SHARED_LIBS "" OFF)
+      add_library(kernels STATIC kernels.cu)
+      set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
       add_library(api api.cpp)
       target_link_libraries(api PRIVATE kernels)
   FindCUDA ignores the property:
@@ -126,6 +133,7 @@ cases:
       target_link_libraries(api PRIVATE kernels)
   both follow the same switch:
     cmake: |
+      option(BUILD_SHARED_LIBS "" OFF)
       add_library(kernels kernels.cu)
       add_library(api api.cpp)
       target_link_libraries(api PRIVATE kernels)

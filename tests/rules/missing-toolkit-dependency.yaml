@@ -69,13 +69,6 @@ cases:
       target_link_libraries(kernels PUBLIC CUDA::cudart)
       link_libraries(kernels)
       add_executable(app host.cpp)
-    fixed: |
-      find_package(CUDAToolkit REQUIRED)
-      add_library(kernels kernels.cu)
-      target_link_libraries(kernels PUBLIC CUDA::cudart)
-      link_libraries(kernels)
-      add_executable(app host.cpp)
-      target_link_libraries(app PRIVATE CUDA::cudart)
     build: works
   the language's include directories:
     cmake: |
@@ -103,6 +96,14 @@ cases:
     files:
       gpu/CMakeLists.txt: |
         cuda_add_library(kernels ../kernels.cu)
+    fixed: |
+      cmake_minimum_required(VERSION 3.10)
+      project(demo CXX)
+      find_package(CUDA REQUIRED)
+      add_subdirectory(gpu)
+      add_executable(app host.cpp)
+      target_include_directories(app PRIVATE ${CUDA_INCLUDE_DIRS})
+      target_link_libraries(app kernels)
     build: fails
   a macro hides the include:
     cmake: |

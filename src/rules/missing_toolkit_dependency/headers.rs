@@ -6,7 +6,7 @@ use super::{fault, link_from_toolkit};
 use crate::catalog::TOOLKITS;
 use crate::files::{SourceFile, paths};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Language, Located, Model, Setting, Source, Target, TargetKind, Unit, Word};
+use crate::model::{Cond, Language, Located, Model, Package, Setting, Source, Target, TargetKind, Unit, Word};
 use crate::project::Project;
 use crate::rules::repair::{Mends, after_targets};
 
@@ -20,6 +20,7 @@ struct Lack<'a> {
 /// What mends one include.
 enum Need<'a> {
     Library(&'a Target, &'static str),
+    FindCudasFolders(&'a Target),
     CcclFolder(&'a Target),
 }
 
@@ -74,6 +75,11 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                         "which CUDA 13 has moved out of FindCUDA's include path",
                         "add the toolkit's `include/cccl`".into(),
                         Need::CcclFolder(target),
+                    ),
+                    false if model.enablings.is_empty() && model.searches_for(Package::Toolkit).next().is_none() => (
+                        "but the toolkit is not on its include path",
+                        "add `${CUDA_INCLUDE_DIRS}` to its include directories".into(),
+                        Need::FindCudasFolders(target),
                     ),
                     false => (
                         "but the toolkit is not on its include path",
@@ -162,12 +168,18 @@ fn fix(project: &Project, needs: &[Need]) -> Option<Fix> {
     for need in needs {
         match *need {
             Need::Library(target, library) => kind = kind.max(link_from_toolkit(model, &mut editor, target, library)?),
+            Need::FindCudasFolders(target) => {
+                model.searches_for(Package::FindCuda).find(|search| model.precedes(search.step, target.step))?;
+                add_folder(model, &mut editor, target, "${CUDA_INCLUDE_DIRS}")?;
+            }
             // The migration brings the folder by itself.
             Need::CcclFolder(_) if project.migrates => return None,
-            Need::CcclFolder(target) => after_targets(model, &mut editor, &[target], |name| {
-                format!("target_include_directories({name} PRIVATE \"${{CUDA_TOOLKIT_INCLUDE}}/cccl\")")
-            })?,
+            Need::CcclFolder(target) => add_folder(model, &mut editor, target, "\"${CUDA_TOOLKIT_INCLUDE}/cccl\"")?,
         }
     }
     editor.into_fix(kind, "give the C++ sources the toolkit's headers")
+}
+
+fn add_folder(model: &Model, editor: &mut Editor, target: &Target, folder: &str) -> Option<()> {
+    after_targets(model, editor, &[target], |name| format!("target_include_directories({name} PRIVATE {folder})"))
 }
