@@ -104,7 +104,7 @@ impl Model<'_> {
         }
         let unlinked = |Member { target, holder, cond, through }| {
             let needed = self.logic.and(cond, self.is_relocatable(target));
-            let cond = self.lacking(needed, linked.get(&target.id).copied().unwrap_or(Cond::FALSE));
+            let cond = self.unmet(needed, linked.get(&target.id).copied().unwrap_or(Cond::FALSE));
             let is_sure = !cond.is_false()
                 && ![binary, holder, target].iter().any(|it| it.is_opaque)
                 && !self.has_unread(UnreadKind::Include);

@@ -276,6 +276,19 @@ impl<'f> Model<'f> {
         self.logic.and(needed, !self.logic.perhaps(self.logic.and(needed, provided)))
     }
 
+    /// As `lacking`, for what a build cannot do without. A project that provides it by default need not also provide
+    /// it for every variable that a user could set, but only for the options that it declares.
+    pub fn unmet(&self, needed: Cond, provided: Cond) -> Cond {
+        let cond = self.lacking(needed, provided);
+        if cond.is_false() || self.holds_by_default(cond) || !self.holds_by_default(self.logic.and(needed, provided)) {
+            return cond;
+        }
+        let is_option = |atom: &Atom| matches!(atom.predicate.as_str(), "is on" | "is off");
+        self.logic.rewrite(cond, |atom| {
+            if atom.kind == AtomKind::Choice && !is_option(atom) { Fate::Set(false) } else { Fate::Keep }
+        })
+    }
+
     /// "when `USE_CDP` is on", or nothing if `cond` holds for everyone.
     pub fn describe(&self, cond: Cond) -> String {
         let relevant = self.relevant(cond);

@@ -29,7 +29,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                 })
         };
         for source in target.sources.iter().filter(is_plain_cuda) {
-            let cond = model.lacking(source.cond(), model.logic.or(directory.cuda_enabled, model.unread_above(target)));
+            let cond = model.unmet(source.cond(), model.logic.or(directory.cuda_enabled, model.unread_above(target)));
             if !model.can_hold(cond) || is_included(model, target, source) {
                 continue;
             }

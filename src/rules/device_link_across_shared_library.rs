@@ -16,7 +16,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         let in_reach = logic.any(reference.definitions.iter().map(|definition| definition.in_reach));
         let elsewhere = model.links_any(binary, |link| model.may_define_anything(link));
         for definition in reference.definitions.iter().filter(|_| !binary.is_opaque) {
-            let cond = model.lacking(logic.and(reference.cond, definition.cond), logic.or(in_reach, elsewhere));
+            let cond = model.unmet(logic.and(reference.cond, definition.cond), logic.or(in_reach, elsewhere));
             let definer = model.target(definition.target);
             let message = format!(
                 "device code of `{}` uses `{}` from `{}`, across the edge of a shared library",

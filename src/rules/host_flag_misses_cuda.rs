@@ -36,7 +36,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         let by_flag = FLAGS.iter().map(|flag| model.host_gets(target, flag));
         let provided = logic.any(by_target.chain(by_flag).chain([model.has_hidden_flags(target)]));
         for route in routes(model, target) {
-            let cond = model.lacking(route.cond, provided);
+            let cond = model.unmet(route.cond, provided);
             let mut units =
                 model.units(target, |it| it.is_among(&parallel) && model.can_hold(logic.and(cond, it.as_cuda)));
             let pragma = units.find_map(|(source, unit)| {

@@ -22,7 +22,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
     let mut mends = Mends::default();
     for program in programs {
-        let cond = model.lacking(model.resolves_device_symbols(program), links_device_runtime(model, program));
+        let cond = model.unmet(model.resolves_device_symbols(program), links_device_runtime(model, program));
         if model.can_hold(cond) {
             mends.add(finding(model, program, cond), program);
         }

@@ -105,7 +105,7 @@ fn linked_too_early<'a>(model: &'a Model, program: &'a Target, mends: &mut Mends
         for link in model.links(between).filter(|link| link.is_own && !is_plain.is_false()) {
             for library in model.targets_named(&link.word.text).iter().map(|&id| model.target(id)) {
                 let waits = logic.and(model.is_separable(library), !model.resolves_device_symbols(library));
-                let cond = model.lacking(logic.all([given, link.word.cond, waits, !library.shared]), !is_plain);
+                let cond = model.unmet(logic.all([given, link.word.cond, waits, !library.shared]), !is_plain);
                 let message = format!(
                     "CMake device-links `{}` into `{}`, which is not separable, so `{}` lacks that device link",
                     library.name, between.name, program.name
@@ -145,8 +145,8 @@ fn linked_apart<'a>(model: &'a Model, reference: &DeviceReference, mends: &mut M
             definition.in_reach,
             model.is_relocatable(definer),
         ]);
-        let cond = model
-            .lacking(needed, logic.any(reference.definitions.iter().map(|it| logic.and(it.cond, takes(it.target)))));
+        let cond =
+            model.unmet(needed, logic.any(reference.definitions.iter().map(|it| logic.and(it.cond, takes(it.target)))));
         let resolved =
             [definer, linker.target].into_iter().find(|it| it.id != binary.id && it.property(RESOLVES).is_some());
         let (help, remedy) = match resolved {

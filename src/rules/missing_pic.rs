@@ -23,7 +23,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             for compile in target.compiles().into_iter().map(Some).chain(target.is_native().then_some(None)) {
                 let (needed, provided) = compile.map_or_else(|| native(model, target), |id| legacy(model, target, id));
                 let by_flag = ["-fPIC", "-fpic"].map(|flag| model.host_gets(target, flag));
-                let cond = model.lacking(
+                let cond = model.unmet(
                     logic.and(given, needed),
                     logic.any([provided, by_flag[0], by_flag[1], model.has_hidden_flags(target)]),
                 );

@@ -71,7 +71,7 @@ fn lack<'a>(
     severity: Severity,
     deed: &str,
 ) -> (Option<Finding>, Need<'a>) {
-    let cond = model.lacking(needed, may_be_relocatable(model, target));
+    let cond = model.unmet(needed, may_be_relocatable(model, target));
     let message = format!("`{}` {deed}, but is not separable", target.name);
     let help = match target.legacy {
         Some(_) => "set `CUDA_SEPARABLE_COMPILATION` to `ON` before this command",

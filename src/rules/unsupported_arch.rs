@@ -151,6 +151,10 @@ fn drop_all(model: &Model, version: Version) -> Option<Fix> {
     }
     let is_replaced = removals.values().any(|(_, is_last)| *is_last);
     for (Written { spans, substitute, is_number }, is_last) in removals.values() {
+        if model.recipes.is_some() {
+            edit_makefile(model, &mut editor, spans, (*is_last || *is_number).then_some(substitute));
+            continue;
+        }
         let site = model.files.site_at(spans[0])?;
         let is_only_value = *is_number
             && model.files.command(site).name == "set"
@@ -168,6 +172,15 @@ fn drop_all(model: &Model, version: Version) -> Option<Fix> {
     } else {
         fix
     })
+}
+
+/// Replaces the first of the words, or removes them all, each with the blanks before it.
+fn edit_makefile(model: &Model, editor: &mut Editor, words: &[Span], substitute: Option<&String>) {
+    substitute.into_iter().for_each(|text| editor.replace(words[0], text));
+    for &word in &words[usize::from(substitute.is_some())..] {
+        let before = model.files.text(Span { start: 0, end: word.start, ..word });
+        editor.replace(Span { start: before.trim_end_matches(' ').len() as u32, ..word }, "");
+    }
 }
 
 /// Where the numbers cannot be removed, the list that `site` uses is filtered first.

@@ -130,8 +130,8 @@ fn lack<'a>(model: &Model, target: &'a Target) -> Option<Lack<'a>> {
         .chain(links.map(|it| it.cond))
         .chain(flags.map(|it| it.cond));
     let otherwise = logic.or(logic.any(otherwise), unread);
-    let toolkit = model.lacking(target.cond(), logic.or(otherwise, by_findcuda));
-    let cccl = if has_moved { model.lacking(logic.and(target.cond(), by_findcuda), otherwise) } else { Cond::FALSE };
+    let toolkit = model.unmet(target.cond(), logic.or(otherwise, by_findcuda));
+    let cccl = if has_moved { model.unmet(logic.and(target.cond(), by_findcuda), otherwise) } else { Cond::FALSE };
     (model.can_hold(toolkit) || model.can_hold(cccl)).then_some(Lack { target, toolkit, cccl })
 }
 

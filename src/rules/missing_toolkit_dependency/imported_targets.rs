@@ -2,20 +2,23 @@
 
 use super::fault;
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Cond, DirectoryId, Entry, Model, Package, Step, Target};
+use crate::model::{Cond, DirectoryId, Entry, Model, Package, Step, Target, TargetKind};
 use crate::rules::repair::{Mends, find_toolkit, require_cmake};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     let mut mends = Mends::default();
-    for target in &model.targets {
+    for target in model.targets.iter().filter(|target| target.kind != TargetKind::Imported) {
         let is_toolkits =
             |link: &&Entry| link.word.text.starts_with("CUDA::") && model.targets_named(&link.word.text).is_empty();
         for link in model.links(target).filter(is_toolkits) {
             let needed = model.logic.and(link.word.cond, target.cond());
             let provided =
                 model.logic.or(is_defined_in(model, target.directory()), is_defined_in(model, link.step.directory));
-            let cond = model.lacking(needed, provided);
+            let cond = model.unmet(needed, provided);
+            let is_guarded = |site| model.files.is_guarded_by(site, "TARGET");
             if !model.can_hold(cond)
+                || is_guarded(link.step.site)
+                || model.files.site_at(link.word.origin()).is_some_and(is_guarded)
                 || model
                     .code_mentions(|it| it.contains("GLOBAL") && (it.contains("CUDA") || it.contains("TARGETS_GLOBAL")))
             {

@@ -4,7 +4,7 @@ use super::fault;
 use crate::catalog::CMAKE;
 use crate::files::{File, paths};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Entry, Export, Model, Setting, Target};
+use crate::model::{Cond, Entry, Export, Model, Setting, Target, TargetKind};
 use crate::syntax::{Site, Span};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
@@ -39,10 +39,14 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
 /// A static library passes even its private links on.
 fn passed_on_link<'a>(model: &Model, export: &Export, target: &'a Target) -> Option<(&'a Target, &'a Entry, Cond)> {
     let is_installed = |link: &&Entry| link.word.text.starts_with("CUDA::") && !is_for_build_only(model, link);
-    target.settings.get(Setting::Links).iter().filter(is_installed).find_map(|link| {
+    // An outer project that adds a link to the target also has a package that loads this one.
+    let is_own = |link: &&Entry| {
+        !model.is_within(export.step.directory, link.step.directory) || link.step.directory == export.step.directory
+    };
+    target.settings.get(Setting::Links).iter().filter(is_installed).filter(is_own).find_map(|link| {
         let is_passed_on = if link.is_passed_on { Cond::TRUE } else { !target.is_linked_binary() };
         let cond = model.logic.all([export.step.cond, link.word.cond, is_passed_on]);
-        (model.can_hold(cond) && target.kind != crate::model::TargetKind::Executable).then_some((target, link, cond))
+        (model.can_hold(cond) && target.kind != TargetKind::Executable).then_some((target, link, cond))
     })
 }
 

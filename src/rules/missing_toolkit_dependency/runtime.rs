@@ -36,7 +36,7 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
             model.links_any(program, may_be_runtime),
             model.unread_above(program),
         ]);
-        let cond = model.lacking(logic.and(user.cond, model.compiles_cuda(user.target)), provided);
+        let cond = model.unmet(logic.and(user.cond, model.compiles_cuda(user.target)), provided);
         if cond == Cond::FALSE || model.linker_flags_mention(&["cudart", "CUDA"]) {
             continue;
         }
