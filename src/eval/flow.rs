@@ -136,7 +136,7 @@ impl<'f> Evaluator<'_, 'f> {
         for round in 0.. {
             let test = self.test(&script.command(head.index).arguments);
             let going_on = self.logic.and(self.cond, test);
-            undecided += usize::from(going_on != self.cond);
+            undecided += usize::from(!test.is_true());
             if going_on.is_false() || undecided > UNDECIDED_ROUNDS || self.budget.is_spent {
                 break;
             }
