@@ -167,7 +167,9 @@ impl Evaluator<'_, '_> {
     pub(super) fn value_is_true(&mut self, value: &Value) -> Cond {
         match value.known() {
             Some(text) => Cond::from(!is_false_constant(&text)),
-            None if value.pieces.len() > LONG_LIST && value.pieces.iter().any(|piece| piece.starts_item) => {
+            None if value.pieces.len() > LONG_LIST
+                && value.pieces.iter().any(|it| it.starts_item || it.text.contains(' ')) =>
+            {
                 value.presence(self.logic)
             }
             None => self.any_form(value, Self::is_true),

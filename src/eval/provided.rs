@@ -152,7 +152,10 @@ impl Evaluator<'_, '_> {
 
 fn could_be_given(name: &str, reader: Reader) -> bool {
     let is_letter = |byte: u8| byte.is_ascii_uppercase() || (reader == Reader::Test && byte.is_ascii_lowercase());
-    name.bytes().next().is_some_and(is_letter)
-        && name.bytes().all(|byte| is_letter(byte) || byte.is_ascii_digit() || byte == b'_')
+    // In a name such as `OpenCV_DIR`, the end counts.
+    let end = name.rsplit('_').next().filter(|end| end.len() > 1).unwrap_or(name);
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+        && end.bytes().all(|byte| is_letter(byte) || byte.is_ascii_digit() || byte == b'_')
         && !["ARGV", "ARGN", "ARGC", "CMAKE_MATCH_"].iter().any(|start| name.starts_with(start))
 }

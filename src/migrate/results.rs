@@ -96,7 +96,8 @@ impl<'a> Plan<'a> {
                 self.check_hint(name, &mentions);
                 continue;
             }
-            self.setup.needs_toolkit |= !result.gone && (mentions.is_empty() || !mentions.iter().all(|it| self.is_implicit_link(it)));
+            self.setup.needs_toolkit |=
+                !result.gone && (mentions.is_empty() || !mentions.iter().all(|it| self.is_implicit_link(it)));
             let is_replaceable = (!is_written || name == "CUDA_FOUND")
                 && !in_templates.contains(&name)
                 && mentions.iter().all(|mention| self.replacement(mention, &result).is_some());

@@ -289,9 +289,7 @@ impl Plan<'_> {
             let compiled = |path: &String| {
                 self.logic.any(target.cuda_sources().filter(|it| it.path.as_ref() == Some(path)).map(|it| it.as_cuda))
             };
-            let idle = target.sources.iter().filter(|it| {
-                it.as_cuda.is_false() && it.kind() == Some(SourceKind::Cuda) && it.name().ends_with(".cu")
-            });
+            let idle = target.sources.iter().filter(|it| it.as_cuda.is_false() && it.name().ends_with(".cu"));
             let idle = idle.filter_map(|it| {
                 it.path.as_ref().filter(|path| {
                     !is_marked(path) && model.can_hold(self.logic.all([it.cond(), enabled, !compiled(path)]))

@@ -70,7 +70,9 @@ pub enum Fate {
 }
 
 /// The work allowed for one operation. Past it, the result is a new unknown.
-const STEP_BUDGET: u32 = 4_000;
+const STEP_BUDGET: u32 = 2_000;
+/// A condition with more nodes than this, counted as a tree, is replaced by a summary. That bounds every operation.
+const MAX_WEIGHT: u16 = 160;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Node {
@@ -83,6 +85,8 @@ struct Node {
 struct Diagram {
     atoms: Vec<Atom>,
     nodes: Vec<Node>,
+    weights: Vec<u16>,
+    summaries: FxHashMap<Cond, Cond>,
     unique: FxHashMap<Node, Cond>,
     conjunctions: FxHashMap<(Cond, Cond), Cond>,
     steps_left: u32,
@@ -95,8 +99,9 @@ pub struct Logic(Rc<RefCell<Diagram>>);
 impl Default for Logic {
     fn default() -> Logic {
         let leaf = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
-        let (unique, conjunctions) = Default::default();
-        let diagram = Diagram { atoms: Vec::new(), nodes: vec![leaf], unique, conjunctions, steps_left: 0 };
+        let (atoms, summaries, unique, conjunctions) = Default::default();
+        let diagram =
+            Diagram { atoms, nodes: vec![leaf], weights: vec![0], summaries, unique, conjunctions, steps_left: 0 };
         Logic(Rc::new(RefCell::new(diagram)))
     }
 }
@@ -109,6 +114,9 @@ impl Diagram {
         // The high edge is never negated, which keeps one form for each condition.
         let node = Node { atom, low: low.flipped_like(high), high: high.flipped_like(high) };
         let stored = *self.unique.entry(node).or_insert_with(|| {
+            let weight = |cond: Cond| self.weights[(cond.0 >> 1) as usize];
+            let weight = weight(low).saturating_add(weight(high)).saturating_add(1);
+            self.weights.push(weight);
             self.nodes.push(node);
             Cond((self.nodes.len() as u32 - 1) << 1)
         });
@@ -190,11 +198,39 @@ impl Logic {
 
     #[inline]
     pub fn and(&self, a: Cond, b: Cond) -> Cond {
-        plain_and(a, b).or_else(|| self.try_and(a, b)).unwrap_or_else(|| {
-            let unknown = self.unknown();
-            self.0.borrow_mut().conjunctions.insert((a.min(b), a.max(b)), unknown);
-            unknown
-        })
+        plain_and(a, b).unwrap_or_else(|| self.bounded_and(a, b))
+    }
+
+    fn bounded_and(&self, a: Cond, b: Cond) -> Cond {
+        match self.try_and(a, b) {
+            Some(both) if both == a || both == b => both,
+            Some(both) if self.0.borrow().weights[(both.0 >> 1) as usize] <= MAX_WEIGHT => both,
+            Some(both) => self.summary(Cond(both.0 & !1)).flipped_like(both),
+            None => {
+                let unknown = self.unknown();
+                self.0.borrow_mut().conjunctions.insert((a.min(b), a.max(b)), unknown);
+                unknown
+            }
+        }
+    }
+
+    /// Stands for a condition that is too intricate to follow. It is the same while the user chooses nothing.
+    fn summary(&self, cond: Cond) -> Cond {
+        if let Some(&known) = self.0.borrow().summaries.get(&cond) {
+            return known;
+        }
+        let by_default = self.by_default(cond);
+        let is_light = self.0.borrow().weights[(by_default.0 >> 1) as usize] <= MAX_WEIGHT / 4;
+        let summary = if is_light {
+            self.atom(AtomKind::Choice, "", "");
+            let mut diagram = self.0.borrow_mut();
+            let newest = diagram.atoms.len() as u32;
+            diagram.node(newest, by_default, !by_default)
+        } else {
+            self.unknown()
+        };
+        self.0.borrow_mut().summaries.insert(cond, summary);
+        summary
     }
 
     #[inline]

@@ -252,27 +252,29 @@ impl Value {
 
     /// Each form that the value takes where `given` holds. `None` if there are too many.
     pub fn alternatives(&self, logic: &Logic, given: Cond) -> Option<Vec<Word>> {
-        let mut forms = vec![(given, Value::default())];
-        for piece in &self.pieces {
-            for index in 0..forms.len() {
-                let with = logic.and(forms[index].0, piece.cond);
-                if with.is_false() {
-                    continue;
-                }
-                if with != forms[index].0 {
-                    let without = (logic.and(forms[index].0, !piece.cond), forms[index].1.clone());
-                    forms.push(without);
-                    forms[index].0 = with;
-                }
-                if !piece.text.is_empty() || (piece.starts_item && !forms[index].1.is_empty()) {
-                    forms[index].1.pieces.push(Piece { cond: Cond::TRUE, ..piece.clone() });
+        let mut cases: SmallVec<[Cond; 4]> = SmallVec::from_slice(&[given]);
+        for run in self.pieces.chunk_by(|a, b| a.cond == b.cond).filter(|run| !run[0].cond.is_true()) {
+            for index in 0..cases.len() {
+                let with = logic.and(cases[index], run[0].cond);
+                if !with.is_false() && with != cases[index] {
+                    cases.push(logic.and(cases[index], !run[0].cond));
+                    cases[index] = with;
                 }
             }
-            if forms.len() > MAX_ALTERNATIVES {
+            if cases.len() > MAX_ALTERNATIVES {
                 return None;
             }
         }
-        Some(forms.into_iter().map(|(cond, value)| Word { text: value.text(), cond, value }).collect())
+        let form = |cond: Cond| {
+            let mut value = Value::default();
+            for piece in self.pieces.iter().filter(|piece| logic.overlap(cond, piece.cond)) {
+                if !piece.text.is_empty() || (piece.starts_item && !value.is_empty()) {
+                    value.pieces.push(Piece { cond: Cond::TRUE, ..piece.clone() });
+                }
+            }
+            Word { text: value.text(), cond, value }
+        };
+        Some(cases.into_iter().filter(|cond| !cond.is_false() || self.is_unconditional()).map(form).collect())
     }
 
     /// As `alternatives`, with one unknown in place of too many.

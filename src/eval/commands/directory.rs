@@ -74,7 +74,7 @@ impl<'f> Evaluator<'_, 'f> {
 
     pub(super) fn add_subdirectory(&mut self, args: &[Arg]) {
         let path = args.first().and_then(Arg::known).filter(|path| !path.is_empty());
-let path = path.map(|path| paths::join(self.source_folder(), &path));
+        let path = path.map(|path| paths::join(self.source_folder(), &path));
         let Some(path) = path else { return self.mark_unread(UnreadKind::Package) };
         let Some(file) = self.open(&paths::join(&path, "CMakeLists.txt")) else {
             let has_files = self.is_readable(&path) && !self.files.names_in(&path).is_empty();
