@@ -50,7 +50,7 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Clean = 0,
     /// An error or a warning is left.

@@ -47,28 +47,26 @@ pub fn run(arguments: Arguments) -> Result<Status, String> {
     let files = Files::default();
     let progress = |text: &str| tell(|out| writeln!(out, "{}", printable(text).dimmed()));
     let verifier = Verifier::new(&files, cmake_arguments, arguments.build, &progress)?;
-    let (jobs, mut errors) = match &arguments.against {
+    let (jobs, errors) = match &arguments.against {
         Some(folder) => (vec![verify::against_folder(&files, &request, folder)?], Vec::new()),
         None => verify::against_fixes(&files, &request),
     };
     if jobs.is_empty() && errors.is_empty() {
         tell(|out| writeln!(out, "Nothing to fix, so nothing to compare."));
     }
-    let mut worst = Verdict::Same;
-    for job in &jobs {
+    let mut status = status_after(&errors, false);
+    for job in jobs.iter().take_while(|_| !verify::is_interrupted()) {
         if jobs.len() > 1 {
             let heading = format!("== {}", printable(paths::shown(job.folder(), &paths::current_folder())));
             print(|out| writeln!(out, "{}", heading.bold()))?;
         }
-        match verifier.verify(job) {
-            Ok(report) => {
-                print(|out| report.write(out))?;
-                worst = worst.max(report.verdict());
-            }
-            Err(error) => errors.push(error),
-        }
+        let verdict = verifier.verify(job).and_then(|report| print(|out| report.write(out)).map(|()| report.verdict()));
+        status = status.max(match verdict {
+            Ok(Verdict::Same) => Status::Clean,
+            Ok(Verdict::Differs) => Status::Faults,
+            Ok(Verdict::Unknown) => Status::Failed,
+            Err(error) => status_after(&[error], false),
+        });
     }
-    errors.dedup();
-    let status = status_after(&errors, worst == Verdict::Differs);
-    Ok(if worst == Verdict::Unknown { Status::Failed } else { status })
+    Ok(if verify::is_interrupted() { Status::Failed } else { status })
 }

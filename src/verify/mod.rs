@@ -17,6 +17,7 @@ mod weigh;
 use std::process::Command;
 
 pub use jobs::{against_fixes, against_folder};
+pub use process::is_interrupted;
 pub use report::{Report, Verdict};
 
 use crate::files::{Files, paths};

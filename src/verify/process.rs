@@ -14,6 +14,10 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     flag
 });
 
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
 pub struct Finished {
     pub succeeded: bool,
     /// Standard output and standard error, as a terminal would have shown them.
@@ -37,7 +41,6 @@ pub fn run(command: Command) -> Result<Finished, String> {
 /// Shows each line to `watch` as the program prints it.
 pub fn run_watching(command: Command, watch: impl Fn(&str)) -> Result<Finished, String> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let is_interrupted = || INTERRUPTED.load(Ordering::Relaxed);
     let finished = if is_interrupted() { None } else { Some(collect(command, watch)) };
     match finished.filter(|_| !is_interrupted()) {
         None => Err("interrupted".into()),

@@ -74,7 +74,9 @@ impl<'a> Scale<'a> {
             Kind::Include => Some("more headers can be found"),
             Kind::HostOption | Kind::DeviceOption if is_diagnostic(value) => Some(DIAGNOSTICS),
             Kind::HostOption => VERIFY.host_harmless_to_add.starts(value).then_some("the code computes the same"),
-            Kind::Library => (!value.ends_with(host::NOT_FOUND)).then_some("the linker takes only what is used"),
+            // A program that is linked with the driver does not start on a machine without one.
+            Kind::Library if value == "cuda" || value.ends_with(host::NOT_FOUND) => None,
+            Kind::Library => Some("it only offers more symbols"),
             _ => None,
         }
     }

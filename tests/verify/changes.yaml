@@ -88,6 +88,10 @@ library path lost:
   result: {"CUDA::curand": "CUDA::toolkit curand_elsewhere"}
   status: 1
   says: [added library curand_elsewhere (not on the search path)]
+driver added:
+  result: {"CUDA::curand": "CUDA::curand CUDA::cuda_driver"}
+  status: 1
+  says: ["app:\n  added library cuda\n"]
 runtime changed:
   result: {"CUDA::curand": "CUDA::curand CUDA::cudart"}
   status: 1
