@@ -34,7 +34,10 @@ impl Reporter<'_> {
         let unsafe_ones = fixes().filter(|fix| fix.kind == FixKind::Unsafe).count();
         let safe = fixes().count() - unsafe_ones;
         if safe > 0 && mode == Mode::Lint {
-            writeln!(out, "`--fix` mends {safe} of them; `--diff` shows how.")?;
+            // A migration also ends findings that have no fix of their own.
+            let may_mend_more = safe < outcome.findings.len() && fixes().any(|fix| fix.kind == FixKind::Migration);
+            let least = if may_mend_more { "at least " } else { "" };
+            writeln!(out, "`--fix` mends {least}{safe} of them; `--diff` shows how.")?;
         }
         if unsafe_ones > 0 {
             writeln!(out, "`--fix --unsafe-fixes` mends {unsafe_ones} by changing what is built.")?;
