@@ -38,7 +38,7 @@ impl From<String> for Names {
 }
 
 impl Names {
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.iter().map(|name| &**name)
     }
 
@@ -48,7 +48,7 @@ impl Names {
 
     /// Whether `text` starts with one of the names.
     pub fn starts(&self, text: &str) -> bool {
-        self.iter().any(|start| text.starts_with(start))
+        self.iter().any(|start| start.as_bytes().first() == text.as_bytes().first() && text.starts_with(start))
     }
 }
 

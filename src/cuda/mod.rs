@@ -174,6 +174,15 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| !lexer::is_word_byte(byte)).filter(|word| !word.is_empty())
 }
 
+/// A quick look that saves most programs a `Scan`. Where `main` may be in a comment or a dead branch, it says no.
+pub fn surely_defines_main(text: &[u8]) -> bool {
+    use memchr::memmem::{find, rfind};
+    rfind(text, b"\nint main(").map(|at| &text[..at]).is_some_and(|before| {
+        rfind(before, b"/*").is_none_or(|open| find(&before[open..], b"*/").is_some())
+            && find(before, b"#if 0").is_none()
+    })
+}
+
 /// Whether a preprocessor condition in `text` tests the macro `name`.
 pub fn tests_macro(text: &[u8], name: &str) -> bool {
     find_word(text, name).any(|at| {

@@ -17,6 +17,8 @@ pub struct Crew<'scope, 'env, State> {
     own: State,
     /// Started when there is first enough to share.
     others: Option<Vec<Sender<Job<'scope, State>>>>,
+    /// Dropped to end the work of `in_spare_time`.
+    spare_time: Option<Arc<()>>,
 }
 
 /// Runs `work` with a new crew, on a thread with a large stack.
@@ -24,8 +26,14 @@ pub fn lead<'scope, 'env, State: Default + 'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, 'env>,
     work: impl FnOnce(&mut Crew<'scope, 'env, State>) -> T + Send + 'scope,
 ) -> T {
-    let leader = spawn(scope, move || work(&mut Crew { scope, own: State::default(), others: None }));
+    let leader = spawn(scope, move || {
+        work(&mut Crew { scope, own: State::default(), others: None, spare_time: Some(Arc::new(())) })
+    });
     leader.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
 }
 
 fn spawn<'scope, T: Send + 'scope>(
@@ -36,6 +44,13 @@ fn spawn<'scope, T: Send + 'scope>(
 }
 
 impl<'scope, 'env, State: Default + 'scope> Crew<'scope, 'env, State> {
+    /// Takes steps on a core that has nothing else to do, until the crew needs it or is done.
+    pub fn in_spare_time(&self, steps: impl Iterator<Item = ()> + Send + 'scope) {
+        if let Some(spare_time) = self.spare_time.as_ref().map(Arc::downgrade).filter(|_| cores() > 1) {
+            self.scope.spawn(move || steps.take_while(|()| spare_time.strong_count() > 0).count());
+        }
+    }
+
     /// Gives each item to whichever thread is free. The results keep the items' order.
     pub fn map<Item: Send + 'scope, T: Send + 'scope>(
         &mut self,
@@ -45,10 +60,8 @@ impl<'scope, 'env, State: Default + 'scope> Crew<'scope, 'env, State> {
         if items.len() < MIN_SHARED_ITEMS {
             return items.into_iter().map(|item| work(&mut self.own, item)).collect();
         }
-        self.others.get_or_insert_with(|| {
-            let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-            (1..threads).map(|_| Self::start(self.scope)).collect()
-        });
+        self.spare_time = None;
+        self.others.get_or_insert_with(|| (1..cores()).map(|_| Self::start(self.scope)).collect());
         let queue = Mutex::new(items.into_iter().enumerate());
         self.gather(move |state| {
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();

@@ -6,8 +6,15 @@ use super::Crew;
 use super::root::Root;
 use super::scope::{LIST_FILE, Named, declares_project, outermost};
 use crate::config::Configs;
-use crate::files::{Files, Tree, paths, walk};
+use crate::files::{File, Files, Tree, paths, walk};
 use crate::make;
+
+/// Fewer files are read sooner than a thread is started.
+const MIN_READ_AHEAD: usize = 12;
+
+fn depth(path: &str) -> usize {
+    path.bytes().filter(|&byte| byte == b'/').count()
+}
 
 pub struct Finder<'a, 'scope, 'env, 'f> {
     pub files: &'f Files,
@@ -41,10 +48,26 @@ impl<'a, 'scope, 'env, 'f: 'env> Finder<'a, 'scope, 'env, 'f> {
 
     pub fn projects_below(&mut self, tree: &Tree, top: &str) -> Vec<Root> {
         let files = self.files;
-        let mut projects = self.projects_among(paths::below(&tree.cmake_files, top), top);
+        let cmake_files = paths::below(&tree.cmake_files, top);
+        files.read_all(cmake_files);
+        self.read_ahead(cmake_files, paths::below(&tree.sources, top));
+        let mut projects = self.projects_among(cmake_files, top);
         let is_read = |path: &&String| make::is_worth_reading(files, path) && files.read(path).is_ok();
         projects.extend(self.evaluate(paths::below(&tree.makefiles, top).iter().filter(is_read).map(Some), top));
         projects
+    }
+
+    /// While one core evaluates, another parses the files that it is likely to reach, and outlines the CUDA sources.
+    fn read_ahead(&self, cmake_files: &[String], sources: &[String]) {
+        let files = self.files;
+        let cuda: Vec<String> =
+            sources.iter().filter(|it| it.ends_with(".cu") || it.ends_with(".cuh")).cloned().collect();
+        if cmake_files.len() + cuda.len() >= MIN_READ_AHEAD {
+            let mut scripts: Vec<&File> = cmake_files.iter().filter_map(|path| files.read(path).ok()).collect();
+            scripts.sort_by_cached_key(|file| depth(&file.path));
+            let parsing = scripts.into_iter().map(|file| _ = file.script());
+            self.crew.in_spare_time(parsing.chain(cuda.into_iter().map(move |path| _ = files.source(&path))));
+        }
     }
 
     /// The projects in the rest of the repositories of `tops`. They are not linted, but a fix must not break them.
@@ -64,11 +87,8 @@ impl<'a, 'scope, 'env, 'f: 'env> Finder<'a, 'scope, 'env, 'f> {
     /// Each `CMakeLists.txt` that no project above it reaches is a project, unless it is a fragment.
     fn projects_among(&mut self, cmake_files: &[String], top: &str) -> Vec<Root> {
         let files = self.files;
-        // Files are numbered as they are first read, which must not depend on how the threads run.
-        cmake_files.iter().for_each(|path| drop(files.read(path)));
-        let depth = |path: &&String| path.bytes().filter(|&byte| byte == b'/').count();
         let mut lists: Vec<&String> = cmake_files.iter().filter(|it| paths::file_name(it) == LIST_FILE).collect();
-        lists.sort_by_cached_key(depth);
+        lists.sort_by_cached_key(|path| depth(path));
         let (mut projects, mut folders, mut run) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
         for level in lists.chunk_by(|a, b| depth(a) == depth(b)) {
             let is_project = |list: &&String| {

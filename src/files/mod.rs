@@ -5,6 +5,7 @@ mod git;
 mod gitignore;
 mod glob;
 mod interrupt;
+mod parallel;
 pub mod paths;
 mod source;
 mod store;
@@ -12,6 +13,7 @@ mod walk;
 mod write;
 
 pub use copy::copy_tree;
+pub use parallel::side_by_side;
 pub use source::SourceFile;
 pub use store::{EntryKind, File, Files, MASK, MAX_FILE_SIZE, ReadError};
 pub use walk::{Tree, is_build_tree, is_cmake_file, is_makefile, is_nested_repository, walk};

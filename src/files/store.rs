@@ -7,7 +7,7 @@ use std::{fmt, fs, io};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{SourceFile, paths};
+use super::{SourceFile, paths, side_by_side};
 use crate::syntax::{self, Command, FileId, Script, Site, Span, SyntaxError};
 
 pub const MAX_FILE_SIZE: u64 = 8 << 20;
@@ -191,6 +191,14 @@ impl Files {
     /// The file with any pending edits.
     pub fn read(&self, path: &str) -> Result<&File, ReadError> {
         self.current.get_or(path, || read_bytes(path).map(|bytes| self.draft(path, bytes).id)).map(|id| self.get(id))
+    }
+
+    /// Reads the files, and numbers them in this order however the threads run.
+    pub fn read_all(&self, paths: &[String]) {
+        let contents = side_by_side(paths, |path| self.current.get(path).is_none().then(|| read_bytes(path)));
+        for (path, bytes) in paths.iter().zip(contents).filter_map(|(path, bytes)| Some((path, bytes?))) {
+            self.current.set(path, bytes.map(|bytes| self.draft(path, bytes).id));
+        }
     }
 
     /// A version of a file that `read` does not return until it is adopted.

@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 use std::fs;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::git::tracked_paths;
 use super::gitignore::IgnoreFile;
-use super::{EntryKind, Files, paths};
+use super::{EntryKind, Files, paths, side_by_side};
 use crate::cuda::SourceKind;
 
 const IGNORED: &str = "is ignored by git";
@@ -61,10 +62,13 @@ pub fn walk(files: &Files, tops: &[String], named: &[String]) -> Tree {
         let repository = files.repository_root(top);
         let above =
             paths::ancestors(top).skip(1).take_while(|it| repository.is_some_and(|top| paths::is_within(it, top)));
-        let mut ignores: Vec<IgnoreFile> = above.filter_map(|folder| ignore_file(files, folder)).collect();
-        ignores.reverse();
+        let ignores = above.filter_map(|folder| ignore_file(files, folder)).collect();
         let (tree, leads_to_named) = (&mut tree, &leads_to_named);
-        Walker { files, tree, leads_to_named, repository, tracked: OnceCell::new(), ignores }.enter(top, false);
+        let mut walker = Walker { files, tree, leads_to_named, repository, tracked: OnceCell::new() };
+        let mut level = vec![Folder { path: top.clone(), is_ignored: false, ignores }];
+        while !level.is_empty() {
+            level = walker.descend(level, top);
+        }
     }
     for list in [&mut tree.cmake_files, &mut tree.makefiles, &mut tree.sources] {
         list.sort();
@@ -72,8 +76,8 @@ pub fn walk(files: &Files, tops: &[String], named: &[String]) -> Tree {
     tree
 }
 
-fn ignore_file(files: &Files, folder: &str) -> Option<IgnoreFile> {
-    Some(IgnoreFile::new(folder, &files.read(&paths::join(folder, ".gitignore")).ok()?.text))
+fn ignore_file(files: &Files, folder: &str) -> Option<Rc<IgnoreFile>> {
+    Some(Rc::new(IgnoreFile::new(folder, &files.read(&paths::join(folder, ".gitignore")).ok()?.text)))
 }
 
 /// Goes by the listings that `Files` keeps, so that evaluation reads no folder a second time.
@@ -83,49 +87,72 @@ struct Walker<'a> {
     leads_to_named: &'a FxHashSet<&'a str>,
     repository: Option<&'a str>,
     tracked: OnceCell<Vec<String>>,
-    /// The `.gitignore` files that are in force, outermost first.
-    ignores: Vec<IgnoreFile>,
+}
+
+struct Folder {
+    path: String,
+    /// It is entered only for what git tracks in it, or the user names.
+    is_ignored: bool,
+    /// The `.gitignore` files that are in force, innermost first.
+    ignores: Rc<[Rc<IgnoreFile>]>,
+}
+
+impl Folder {
+    fn ignores(&self, path: &str, is_folder: bool) -> bool {
+        self.is_ignored || self.ignores.iter().find_map(|file| file.verdict(path, is_folder)).unwrap_or(false)
+    }
 }
 
 impl Walker<'_> {
-    /// A folder that `is_ignored` is entered only for what git tracks in it.
-    fn enter(&mut self, folder: &str, is_ignored: bool) {
-        let (listing, outer_ignores) = (self.files.list(folder), self.ignores.len());
-        if let Some(Err(error)) = listing.is_empty().then(|| fs::read_dir(folder)) {
-            self.tree.errors.push(format!("{}: {error}", paths::shown(folder, &paths::current_folder())));
-        }
-        if listing.iter().any(|entry| entry.name == ".gitignore") {
-            self.ignores.extend(ignore_file(self.files, folder));
-        }
-        for entry in listing.iter() {
-            let (name, path) = (entry.name.as_str(), || paths::join(folder, &entry.name));
-            match entry.kind {
-                EntryKind::Folder if name != ".git" => self.add_folder(path(), is_ignored),
-                _ if !entry.is_regular_file => {}
-                _ if is_cmake_file(name) || is_makefile(name) => self.add_build_file(path(), is_ignored),
-                _ => self.tree.sources.extend(SourceKind::of(name).map(|_| path())),
+    /// Adds the files of one level of folders, which are listed side by side, and returns the next level.
+    fn descend(&mut self, level: Vec<Folder>, top: &str) -> Vec<Folder> {
+        let files = self.files;
+        let listings = side_by_side(&level.iter().map(|it| &it.path).collect::<Vec<_>>(), |path| files.list(path));
+        let mut next = Vec::new();
+        for (mut folder, listing) in level.into_iter().zip(listings) {
+            let reason = match () {
+                _ if folder.path == top => None,
+                _ if is_build_tree(files, &folder.path) => Some("is in a build tree"),
+                _ => is_nested_repository(files, &folder.path).then_some("is in a submodule"),
+            };
+            if reason.is_some_and(|reason| self.passes_over(&folder.path, reason)) {
+                continue;
+            }
+            if let Some(Err(error)) = listing.is_empty().then(|| fs::read_dir(&folder.path)) {
+                self.tree.errors.push(format!("{}: {error}", paths::shown(&folder.path, &paths::current_folder())));
+            }
+            if listing.iter().any(|entry| entry.name == ".gitignore") {
+                let own = ignore_file(files, &folder.path);
+                folder.ignores = own.into_iter().chain(folder.ignores.iter().cloned()).collect();
+            }
+            for entry in listing.iter() {
+                let (name, path) = (entry.name.as_str(), || paths::join(&folder.path, &entry.name));
+                match entry.kind {
+                    EntryKind::Folder if name != ".git" => next.extend(self.subfolder(&folder, path())),
+                    _ if !entry.is_regular_file => {}
+                    _ if is_cmake_file(name) || is_makefile(name) => self.add_build_file(&folder, path()),
+                    _ => self.tree.sources.extend(SourceKind::of(name).map(|_| path())),
+                }
             }
         }
-        self.ignores.truncate(outer_ignores);
+        next
     }
 
-    fn add_folder(&mut self, folder: String, is_in_ignored: bool) {
-        let is_ignored = is_in_ignored || self.matches_a_pattern(&folder, true);
-        let reason = match () {
-            _ if is_ignored && !self.is_tracked(&folder) => Some(IGNORED),
-            _ if is_build_tree(self.files, &folder) => Some("is in a build tree"),
-            _ if is_nested_repository(self.files, &folder) => Some("is in a submodule"),
-            _ => None,
-        };
-        if reason.is_none() || self.leads_to_named.contains(folder.as_str()) {
-            self.enter(&folder, is_ignored && !self.tree.named.contains(&folder));
-        }
-        self.tree.passed_over.extend(reason.map(|reason| (folder, reason)));
+    /// Records that a folder is not the user's. False if it must be entered all the same, for something named.
+    fn passes_over(&mut self, folder: &str, reason: &'static str) -> bool {
+        self.tree.passed_over.insert(folder.to_owned(), reason);
+        !self.leads_to_named.contains(folder)
+    }
+
+    fn subfolder(&mut self, parent: &Folder, path: String) -> Option<Folder> {
+        let is_ignored = parent.ignores(&path, true) && !self.tree.named.contains(&path);
+        let is_skipped = is_ignored && !self.is_tracked(&path) && self.passes_over(&path, IGNORED);
+        (!is_skipped).then(|| Folder { path, is_ignored, ignores: parent.ignores.clone() })
     }
 
     /// Many projects ignore `*.cmake` or `*.txt` and commit such files all the same. Only the index tells which.
-    fn add_build_file(&mut self, path: String, is_in_ignored: bool) {
-        let is_ignored = self.repository.is_some() && (is_in_ignored || self.matches_a_pattern(&path, false));
+    fn add_build_file(&mut self, folder: &Folder, path: String) {
+        let is_ignored = self.repository.is_some() && folder.ignores(&path, false);
         if is_ignored && !self.tree.named.contains(&path) && !self.is_tracked(&path) {
             self.tree.passed_over.insert(path, IGNORED);
         } else if is_makefile(paths::file_name(&path)) {
@@ -133,10 +160,6 @@ impl Walker<'_> {
         } else {
             self.tree.cmake_files.push(path);
         }
-    }
-
-    fn matches_a_pattern(&self, path: &str, is_folder: bool) -> bool {
-        self.ignores.iter().rev().find_map(|file| file.verdict(path, is_folder)).unwrap_or(false)
     }
 
     /// Whether git tracks the file, or something in the folder.

@@ -3,47 +3,68 @@
 //! A header counts if any include directory of the project has it. That reads each file once, however many targets
 //! there are, and leaves the few sources for which a `Unit` is worth making.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::{Model, Setting, Source};
-use crate::files::{SourceFile, paths};
+use crate::files::{Files, SourceFile, paths, side_by_side};
 
 #[derive(Default)]
 pub struct IncludeGraph {
-    files: Vec<Arc<SourceFile>>,
+    /// `None` for a file that cannot be read.
+    files: Vec<Option<Arc<SourceFile>>>,
+    /// The files that have a place and are not read yet.
+    unread: Vec<String>,
     /// For each file, the places of those that include it.
     includers: Vec<Vec<usize>>,
-    places: FxHashMap<String, Option<usize>>,
+    places: FxHashMap<String, usize>,
 }
 
 impl IncludeGraph {
     fn add(&mut self, model: &Model, path: String) -> Option<usize> {
-        *self.places.entry(path).or_insert_with_key(|path| {
-            self.files.push(model.source_file(path)?);
+        let entry = paths::is_within(&path, &model.boundary).then(|| self.places.entry(path))?;
+        Some(*entry.or_insert_with_key(|path| {
+            self.unread.push(path.clone());
             self.includers.push(Vec::new());
-            Some(self.files.len() - 1)
-        })
+            self.includers.len() - 1
+        }))
+    }
+
+    /// Reads the files added so far side by side, and returns their places.
+    fn read(&mut self, files: &Files) -> Range<usize> {
+        let start = self.files.len();
+        self.files.extend(side_by_side(&std::mem::take(&mut self.unread), |path| files.source(path)));
+        start..self.files.len()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().map(|file| &**file)
+        self.files.iter().flatten().map(|file| &**file)
     }
 
     pub fn is_included(&self, path: &str) -> bool {
-        self.places.get(path).copied().flatten().is_some_and(|place| !self.includers[place].is_empty())
+        self.places.get(path).is_some_and(|&place| !self.includers[place].is_empty())
     }
 
     /// The paths of the files that pass `test`, and of all that may include one of them.
     pub fn reaching(&self, test: impl Fn(&SourceFile) -> bool) -> FxHashSet<String> {
-        let mut pending: Vec<usize> = (0..self.files.len()).filter(|&place| test(&self.files[place])).collect();
+        let passes = |&place: &usize| self.files[place].as_deref().is_some_and(&test);
+        let mut pending: Vec<usize> = (0..self.files.len()).filter(passes).collect();
         let mut reached: FxHashSet<usize> = pending.iter().copied().collect();
         while let Some(place) = pending.pop() {
             pending.extend(self.includers[place].iter().filter(|&&includer| reached.insert(includer)));
         }
-        reached.into_iter().map(|place| self.files[place].path.clone()).collect()
+        reached.into_iter().filter_map(|place| Some(self.files[place].as_ref()?.path.clone())).collect()
+    }
+
+    /// As `reaching`, for a test that reads the file.
+    pub fn reaching_by_text(&self, test: impl Fn(&SourceFile) -> bool + Sync) -> FxHashSet<String> {
+        let files: Vec<&SourceFile> = self.files().collect();
+        let passing = side_by_side(&files, |&file| test(file).then_some(file.path.as_str()));
+        let passing: FxHashSet<&str> = passing.into_iter().flatten().collect();
+        self.reaching(|file| passing.contains(file.path.as_str()))
     }
 }
 
@@ -59,7 +80,7 @@ impl Model<'_> {
         for path in sources.into_iter().filter_map(|source| source.path.clone()) {
             graph.add(self, path);
         }
-        if graph.files.is_empty() {
+        if graph.unread.is_empty() {
             return graph;
         }
 
@@ -75,20 +96,22 @@ impl Model<'_> {
 
         let look_in = |folder: &str, name: &str| Some(paths::join(folder, name)).filter(|it| self.files.is_file(it));
         let mut on_include_path: FxHashMap<SmolStr, Vec<usize>> = FxHashMap::default();
-        let mut next = 0;
-        while let Some(file) = graph.files.get(next).cloned() {
-            for name in file.outline.includes.iter().map(|include| &include.name).filter(|name| name.contains('.')) {
-                let beside = look_in(paths::parent(&file.path), name).and_then(|path| graph.add(self, path));
-                let headers = match &beside {
-                    Some(header) => std::slice::from_ref(header),
-                    None => on_include_path.entry(name.clone()).or_insert_with(|| {
-                        let folders = name.split('/').next().and_then(|first| folders_with.get(first));
-                        folders.into_iter().flatten().filter_map(|it| graph.add(self, look_in(it, name)?)).collect()
-                    }),
-                };
-                headers.iter().for_each(|&header| graph.includers[header].push(next));
+        while !graph.unread.is_empty() {
+            for next in graph.read(self.files) {
+                let Some(file) = graph.files[next].clone() else { continue };
+                for name in file.outline.includes.iter().map(|include| &include.name).filter(|name| name.contains('.'))
+                {
+                    let beside = look_in(paths::parent(&file.path), name).and_then(|path| graph.add(self, path));
+                    let headers = match &beside {
+                        Some(header) => std::slice::from_ref(header),
+                        None => on_include_path.entry(name.clone()).or_insert_with(|| {
+                            let folders = name.split('/').next().and_then(|first| folders_with.get(first));
+                            folders.into_iter().flatten().filter_map(|it| graph.add(self, look_in(it, name)?)).collect()
+                        }),
+                    };
+                    headers.iter().for_each(|&header| graph.includers[header].push(next));
+                }
             }
-            next += 1;
         }
         graph
     }

@@ -8,7 +8,7 @@ use super::fault;
 use super::repair::{Mends, add_source, link_library};
 use crate::catalog::{RuleId, Severity};
 use crate::cuda::{self, Symbol};
-use crate::files::{SourceFile, paths};
+use crate::files::{SourceFile, paths, side_by_side};
 use crate::finding::{Editor, Finding, Fix, FixKind, argument};
 use crate::model::{Cond, Located, Model, Source, Target, TargetKind, UndefinedCall};
 use crate::project::Project;
@@ -104,10 +104,13 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     if programs.is_empty() {
         return;
     }
-    let is_library_code =
-        |(_, file): &(&str, Arc<SourceFile>)| !file.scan().symbols.iter().any(|it| it.at.name == "main");
-    let candidates = candidates.into_iter().filter_map(|path| Some((path, model.source_file(path)?)));
-    let candidates: Vec<(&str, Arc<SourceFile>)> = candidates.filter(is_library_code).collect();
+    let (store, boundary) = (model.files, &model.boundary);
+    let candidates = side_by_side(&Vec::from_iter(candidates), |&path| {
+        let is_worth_a_scan = paths::is_within(path, boundary) && !store.probe(path, cuda::surely_defines_main);
+        let file = is_worth_a_scan.then(|| store.source(path))??;
+        file.scan().symbols.iter().all(|it| it.at.name != "main").then_some((path, file))
+    });
+    let candidates: Vec<(&str, Arc<SourceFile>)> = candidates.into_iter().flatten().collect();
     let mut exports: FxHashMap<&[u8], Vec<(&str, &Symbol)>> = FxHashMap::default();
     for (path, file) in &candidates {
         let is_function = |it: &&Symbol| it.is_exported() && it.at.name.contains(char::is_lowercase);
@@ -126,8 +129,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         let named = exports.get(symbol.at.name.as_bytes()).into_iter().flatten();
         named.filter(|(_, exported)| exported.is_same_as(symbol)).copied().collect::<Vec<_>>()
     };
-    let declaring = graph.reaching(|file| {
-        model.files.probe(&file.path, |text| cuda::words(text).any(|word| exports.contains_key(word)))
+    let declaring = graph.reaching_by_text(|file| {
+        store.probe(&file.path, |text| may_declare(text, &file.path, &exports))
             && file
                 .scan()
                 .symbols
@@ -161,6 +164,15 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         }
     }
     mends.report(findings, |gaps| fix(model, gaps));
+}
+
+/// Whether the text has both the name and the scope of something that another file exports.
+fn may_declare(text: &[u8], path: &str, exports: &FxHashMap<&[u8], Vec<(&str, &Symbol)>>) -> bool {
+    let mut has_scope: FxHashMap<&str, bool> = FxHashMap::from_iter([("", true)]);
+    let named = cuda::words(text).filter_map(|word| exports.get(word)).flatten();
+    named
+        .filter(|(exporter, _)| *exporter != path)
+        .any(|(_, Symbol { scope, .. })| *has_scope.entry(scope).or_insert_with(|| cuda::has_word(text, scope)))
 }
 
 fn finding(model: &Model, program: &Target, call: &UndefinedCall, gap: &Gap, symbol: &Symbol) -> Option<Finding> {

@@ -51,11 +51,17 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
 }
 
-fn near_miss<'a>(name: &str, settings: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+fn near_miss<'a>(name: &str, settings: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let upper = Some(name.to_ascii_uppercase()).filter(|upper| upper.contains("CUDA"))?;
-    let alike = settings.filter(|setting| setting.len().abs_diff(name.len()) <= MAX_SLIPS);
+    // A slip brings or takes at most one letter each way, which is far quicker to rule out than to measure.
+    let letters = |text: &str| text.bytes().fold(0_u64, |letters, byte| letters | 1 << (byte % 64));
+    let is_near = |setting: &str| (letters(setting) ^ letters(&upper)).count_ones() as usize <= 2 * MAX_SLIPS;
+    let alike = settings.filter(|setting| setting.len().abs_diff(name.len()) <= MAX_SLIPS && is_near(setting));
+    if alike.clone().any(|setting| setting == name) {
+        return None;
+    }
     let (slips, nearest) = alike.map(|setting| (strsim::osa_distance(&upper, setting), setting)).min()?;
-    (slips <= MAX_SLIPS && nearest != name && !CMAKE.cuda_lookalikes.starts(name)).then_some(nearest)
+    (slips <= MAX_SLIPS && !CMAKE.cuda_lookalikes.starts(name)).then_some(nearest)
 }
 
 fn meant_variable(model: &Model, name: &str) -> Option<String> {

@@ -124,9 +124,10 @@ impl Evaluator<'_, '_> {
     fn toolkit_version(&self, spell: impl Fn(Version) -> String) -> Value {
         let mut versions: Vec<(String, Cond)> = Vec::new();
         for &(version, cond) in self.model.machine.toolkits(self.logic) {
-            match versions.iter_mut().find(|(text, _)| *text == spell(version)) {
+            let spelt = spell(version);
+            match versions.iter_mut().find(|(text, _)| *text == spelt) {
                 Some((_, same)) => *same = self.logic.or(*same, cond),
-                None => versions.push((spell(version), cond)),
+                None => versions.push((spelt, cond)),
             }
         }
         Value::one_of(versions, Span::NOWHERE)
