@@ -89,7 +89,7 @@ impl Evaluator<'_, '_> {
         for (case, args) in cases {
             self.under(case, |this| truth = this.logic.or(truth, this.logic.and(case, this.reduce(&args))));
         }
-        truth
+        self.logic.bounded(truth)
     }
 
     fn reduce(&mut self, args: &[Arg]) -> Cond {
@@ -147,7 +147,7 @@ impl Evaluator<'_, '_> {
             let (mut read, mut written) = (0, 0);
             while read < tokens.len() {
                 let (length, token) = step(self, &tokens[read..])
-                    .map_or((1, tokens[read]), |(length, truth)| (length, Token::Truth(truth)));
+                    .map_or((1, tokens[read]), |(length, truth)| (length, Token::Truth(self.logic.bounded(truth))));
                 tokens[written] = token;
                 (read, written) = (read + length, written + 1);
             }
@@ -161,7 +161,8 @@ impl Evaluator<'_, '_> {
     /// Where `test` holds for some form of a value.
     pub(super) fn any_form(&mut self, value: &Value, mut test: impl FnMut(&mut Self, &Word) -> Cond) -> Cond {
         let logic = self.logic;
-        logic.any(value.forms(logic, Cond::TRUE).iter().map(|form| logic.and(form.cond, test(self, form))))
+        let forms = value.forms(logic, Cond::TRUE);
+        logic.bounded(logic.any(forms.iter().map(|form| logic.and(form.cond, test(self, form)))))
     }
 
     pub(super) fn value_is_true(&mut self, value: &Value) -> Cond {
@@ -170,7 +171,7 @@ impl Evaluator<'_, '_> {
             None if value.pieces.len() > LONG_LIST
                 && value.pieces.iter().any(|it| it.starts_item || it.text.contains(' ')) =>
             {
-                value.presence(self.logic)
+                self.logic.bounded(value.presence(self.logic))
             }
             None => self.any_form(value, Self::is_true),
         }

@@ -80,7 +80,9 @@ impl Evaluator<'_, '_> {
                 add(value, Cond::TRUE);
                 continue;
             }
-            for item in value.items(self.logic, Separators::List) {
+            // Torn into items that come and go, a generator expression could not be put together again.
+            let separators = if value.is_unconditional() { Separators::List } else { Separators::Arguments };
+            for item in value.items(self.logic, separators) {
                 match self.logic.given(self.cond, item.cond) {
                     Cond::FALSE => {}
                     cond => add(item.value, cond),

@@ -20,7 +20,11 @@ struct Subject {
 }
 
 #[derive(Default)]
-pub struct Facts(FxHashMap<(SmolStr, Span), Subject>);
+pub struct Facts {
+    subjects: FxHashMap<(SmolStr, Span), Subject>,
+    /// How often anything has been asked.
+    pub questions: usize,
+}
 
 impl Evaluator<'_, '_> {
     fn subject(&mut self, word: &Word) -> &mut Subject {
@@ -31,7 +35,8 @@ impl Evaluator<'_, '_> {
         let is_choice = word.text == "${CMAKE_VERSION}"
             || (unknowns().next().is_some() && unknowns().all(|(_, why)| why == Unknown::User));
         let key = (word.text.clone(), made_here.map_or(Span::NOWHERE, |(piece, _)| piece.origin));
-        self.facts.0.entry(key).or_insert_with(|| Subject {
+        self.facts.questions += 1;
+        self.facts.subjects.entry(key).or_insert_with(|| Subject {
             kind: if is_choice { AtomKind::Choice } else { AtomKind::Unknown },
             name: unknowns().next().map_or(word.text.clone(), |(piece, _)| piece.text.clone()),
             tests: FxHashMap::default(),

@@ -12,6 +12,9 @@ use crate::syntax::{Command, Script, Site};
 /// How often a `while()` is followed when we cannot tell whether it goes on.
 const UNDECIDED_ROUNDS: usize = 8;
 
+/// A path whose condition has more nodes than this runs under a blurred one.
+const MAX_PATH_NODES: usize = 64;
+
 /// Where the paths that have left the innermost loop's body go on.
 #[derive(Clone, Copy)]
 struct Exits {
@@ -80,6 +83,7 @@ impl<'f> Evaluator<'_, 'f> {
 
     pub(super) fn branch(&mut self, branches: &mut Branches, cond: Cond, action: impl FnOnce(&mut Self)) {
         if !cond.is_false() {
+            let cond = if self.logic.is_within([cond], MAX_PATH_NODES) { cond } else { self.logic.bounded(cond) };
             self.cond = cond;
             action(self);
             branches.left = self.logic.or(branches.left, self.logic.and(cond, !self.cond));
@@ -134,9 +138,11 @@ impl<'f> Evaluator<'_, 'f> {
         let head = self.site;
         let (mut done, mut undecided) = (Cond::FALSE, 0);
         for round in 0.. {
+            let questions = self.facts.questions;
             let test = self.test(&script.command(head.index).arguments);
             let going_on = self.logic.and(self.cond, test);
-            undecided += usize::from(!test.is_true());
+            // An unknown that each round computes anew looks the same to us, and would pass the test for ever.
+            undecided += usize::from(going_on != self.cond || self.facts.questions > questions);
             if going_on.is_false() || undecided > UNDECIDED_ROUNDS || self.budget.is_spent {
                 break;
             }

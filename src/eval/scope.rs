@@ -4,7 +4,14 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use super::variables::bears_on_cuda;
 use crate::model::{Cond, Logic, MAX_ALTERNATIVES, Piece, Unknown, Value};
+
+/// A value whose conditions have more nodes than this is read as an unknown. Those that bear on CUDA are worth more.
+const MAX_VALUE_NODES: usize = 128;
+const MAX_CUDA_VALUE_NODES: usize = 2048;
+/// A long list that is rebuilt under many conditions leaves a copy behind each time.
+const MAX_OVERWRITTEN_PIECES: usize = 2048;
 
 #[derive(Clone, Debug)]
 pub struct Binding {
@@ -39,6 +46,18 @@ impl Binding {
         Binding { value: self.value.given(logic, cond), defined: logic.given(cond, self.defined), ..*self }
     }
 
+    /// Whether its conditions are too intricate to go on computing with.
+    pub fn is_tangled(&self, logic: &Logic, name: &str) -> bool {
+        let conds = || self.value.pieces.iter().map(|piece| piece.cond).chain([self.defined]);
+        let fits = |nodes| logic.is_within(conds(), nodes);
+        !(conds().all(Cond::is_true) || fits(MAX_VALUE_NODES) || (bears_on_cuda(name) && fits(MAX_CUDA_VALUE_NODES)))
+    }
+
+    /// An unknown in its place.
+    pub fn blurred(&self, logic: &Logic, name: &str) -> Binding {
+        Binding::when(logic, logic.bounded(self.defined), Value::unknown(name, self.value.origin(), Unknown::Other))
+    }
+
     /// Takes `other` where this one is not defined.
     pub fn fall_back_on(&mut self, logic: &Logic, other: Binding) {
         self.value.pieces.extend(other.value.guarded(logic, !self.defined).pieces);
@@ -51,9 +70,9 @@ impl Binding {
             *self = new;
             return;
         }
-        if usize::from(self.overwrites) > MAX_ALTERNATIVES {
-            self.value = Value::unknown(name, self.value.origin(), Unknown::Other).guarded(logic, self.defined);
-            self.overwrites = 0;
+        let is_bloated = self.overwrites > 1 && self.value.pieces.len() > MAX_OVERWRITTEN_PIECES;
+        if usize::from(self.overwrites) > MAX_ALTERNATIVES || is_bloated || self.is_tangled(logic, name) {
+            *self = Binding { is_complete: self.is_complete, ..self.blurred(logic, name) };
         }
         let replaced = merge(logic, guard, &mut self.value, new.value);
         self.overwrites += u8::from(replaced);

@@ -8,7 +8,7 @@ use super::{Arg, Evaluator};
 use crate::model::{Cond, Item, PieceKind, Read, ReadKind, Separators, Value, Write, WriteKind};
 use crate::syntax::Span;
 
-fn bears_on_cuda(name: &str) -> bool {
+pub fn bears_on_cuda(name: &str) -> bool {
     name.as_bytes().windows(4).any(|letters| letters.eq_ignore_ascii_case(b"CUDA"))
         || name.starts_with("CMAKE_CXX_")
         || name.starts_with("CMAKE_C_FLAGS")
@@ -18,9 +18,13 @@ fn bears_on_cuda(name: &str) -> bool {
 impl Evaluator<'_, '_> {
     /// What the project has put in a variable or its cache entry, as it is where `cond` holds.
     fn stored(&self, name: &str, cond: Cond) -> Binding {
-        let mut binding = self.scopes.get(name).map_or_else(Binding::unset, |normal| normal.given(self.logic, cond));
+        let seen = |stored: &Binding| match stored.is_tangled(self.logic, name) {
+            true => stored.blurred(self.logic, name).given(self.logic, cond),
+            false => stored.given(self.logic, cond),
+        };
+        let mut binding = self.scopes.get(name).map_or_else(Binding::unset, seen);
         if let Some(cached) = (!binding.defined.is_true()).then(|| self.cache.get(name)).flatten() {
-            binding.fall_back_on(self.logic, cached.given(self.logic, cond));
+            binding.fall_back_on(self.logic, seen(cached));
         }
         binding
     }

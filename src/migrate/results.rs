@@ -145,7 +145,7 @@ impl<'a> Plan<'a> {
     fn define_result(&mut self, name: &str, result: &LegacyResult, first: Option<&Mention>) {
         let link = self.link_of(name, result).map(|link| format!("set({name} {link})"));
         let value = result.value.as_ref().map(|value| format!("set({name} ${{{value}}})"));
-        let is_linked = first.is_some_and(|_| self.flow.common_sink(self.flow.users(name)) == Sink::Links);
+        let is_linked = first.is_some_and(|_| self.flow.common_sink(self.flow.uses(name)) == Sink::Links);
         let definition = match result.value.as_deref() {
             Some(value) if value == name => return,
             _ if result.gone => return,

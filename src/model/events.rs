@@ -90,6 +90,15 @@ pub struct Search {
     pub static_runtime: Cond,
 }
 
+/// An unquoted list of architectures in `set_target_properties`, which takes its second item for a property's name.
+pub struct SpiltList {
+    pub step: Step,
+    /// The arguments that hold it.
+    pub span: Span,
+    /// The arguments do not come out in pairs, so CMake stops.
+    pub is_refused: bool,
+}
+
 /// Targets that other projects import.
 pub struct Export {
     pub step: Step,

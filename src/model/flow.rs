@@ -53,14 +53,20 @@ impl<'a> Flow<'a> {
         index.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The commands that mention a variable, apart from those that assign to it or print it.
-    pub fn users(&self, name: &str) -> impl Iterator<Item = Site> {
+    /// The mentions of a variable, apart from those in commands that assign to it or print it.
+    pub fn uses(&self, name: &str) -> impl Iterator<Item = Span> {
         let files = self.model.files;
-        let sites = self.mentions(name).iter().filter_map(|&span| files.site_at(span));
-        sites.filter(move |&site| {
-            !matches!(files.command(site).name.as_str(), "message" | "unset" | "mark_as_advanced")
-                && self.assigned_variable(site) != Some(name)
+        self.mentions(name).iter().copied().filter(move |&span| {
+            files.site_at(span).is_some_and(|site| {
+                !matches!(files.command(site).name.as_str(), "message" | "unset" | "mark_as_advanced")
+                    && self.assigned_variable(site) != Some(name)
+            })
         })
+    }
+
+    /// The commands that hold those.
+    pub fn users(&self, name: &str) -> impl Iterator<Item = Site> {
+        self.uses(name).filter_map(|span| self.model.files.site_at(span))
     }
 
     /// The variable that a command stores its arguments in.
@@ -74,26 +80,43 @@ impl<'a> Flow<'a> {
         Some(files.argument(site, position))
     }
 
-    /// The one kind of place that the text at `span` reaches, through any variables; `Other` if there are several.
+    /// The one kind of place that the text at `span` reaches, through any variables and calls; `Other` if there are
+    /// several.
     pub fn sink_of(&self, span: Span) -> Sink {
-        self.common_sink(self.model.files.site_at(span))
+        self.common_sink([span])
     }
 
-    /// The one kind of place that the arguments of all these commands reach.
-    pub fn common_sink(&self, sites: impl IntoIterator<Item = Site>) -> Sink {
-        let mut pending: Vec<Site> = sites.into_iter().collect();
+    /// The one kind of place that all these texts reach.
+    pub fn common_sink(&self, spans: impl IntoIterator<Item = Span>) -> Sink {
+        let mut pending: Vec<Span> = spans.into_iter().collect();
         let (mut followed, mut common) = (FxHashSet::default(), None);
-        while let Some(site) = pending.pop() {
+        while let Some(span) = pending.pop() {
+            let Some(site) = self.model.files.site_at(span).filter(|_| followed.insert(span)) else { continue };
             let sink = self.direct_sink(site);
-            match self.assigned_variable(site).filter(|name| sink == Sink::Other && !name.starts_with("CMAKE_")) {
-                Some(name) if name.contains('$') => return Sink::Other,
-                Some(name) if followed.insert(name) => pending.extend(self.users(name)),
-                Some(_) => {}
-                None if *common.get_or_insert(sink) != sink => return Sink::Other,
-                None => {}
+            let variable =
+                self.assigned_variable(site).filter(|name| sink == Sink::Other && !name.starts_with("CMAKE_"));
+            match (variable, self.parameter_uses(site, span)) {
+                (Some(name), _) if name.contains('$') => return Sink::Other,
+                (Some(name), _) => pending.extend(self.uses(name)),
+                (_, Some(uses)) => pending.extend(uses),
+                _ if *common.get_or_insert(sink) != sink => return Sink::Other,
+                _ => {}
             }
         }
         common.unwrap_or(Sink::Other)
+    }
+
+    /// Where a function or macro of the project's uses the argument at `span` of its call at `site`.
+    fn parameter_uses(&self, site: Site, span: Span) -> Option<Vec<Span>> {
+        let (files, call) = (self.model.files, self.model.files.command(site));
+        let sites = self.mentions(files.text(call.name_span())).iter().filter_map(|&name| files.site_at(name));
+        let mut definitions = sites.filter(|&it| files.command(it).is_definition());
+        let definition = definitions.next().filter(|_| definitions.next().is_none())?;
+        let head = files.command(definition);
+        let body = head.span.at_end().to(files.command(definition.with_index(head.body_end?)).span.at_start());
+        let position = call.arguments.iter().position(|argument| argument.span.contains(span))?;
+        let name = head.arguments.get(position + 1).map_or("ARGN", |parameter| files.text(parameter.content));
+        (!files.text(body).contains("ARGV")).then(|| self.uses(name).filter(|&it| body.contains(it)).collect())
     }
 
     fn direct_sink(&self, site: Site) -> Sink {

@@ -5,6 +5,7 @@ use std::ops::Not;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 /// A node's index, with the lowest bit set for its negation.
@@ -69,10 +70,17 @@ pub enum Fate {
     Forget,
 }
 
-/// The work allowed for one operation. Past it, the result is a new unknown.
-const STEP_BUDGET: u32 = 2_000;
-/// A condition with more nodes than this, counted as a tree, is replaced by a summary. That bounds every operation.
-const MAX_WEIGHT: u16 = 160;
+/// The work allowed for one operation. Past it, its operands are blurred.
+const STEP_BUDGET: u32 = 1000;
+
+/// How many nodes on options and unknowns a condition may have before `Logic::bounded` blurs it.
+const MAX_NODES: usize = 16;
+
+/// In the rare project whose diagram still grows this large, every bound on nodes is halved, and then again.
+const NODES_PER_HALVING: usize = 100_000;
+const MAX_HALVINGS: usize = 3;
+
+const MAX_REMEMBERED: usize = 400_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Node {
@@ -85,10 +93,13 @@ struct Node {
 struct Diagram {
     atoms: Vec<Atom>,
     nodes: Vec<Node>,
-    weights: Vec<u16>,
-    summaries: FxHashMap<Cond, Cond>,
     unique: FxHashMap<Node, Cond>,
     conjunctions: FxHashMap<(Cond, Cond), Cond>,
+    /// What `Logic::bounded` has made of each condition.
+    bounded: FxHashMap<Cond, Cond>,
+    /// For each node, the last `visit` that has counted it.
+    visits: Vec<u32>,
+    visit: u32,
     steps_left: u32,
 }
 
@@ -99,9 +110,17 @@ pub struct Logic(Rc<RefCell<Diagram>>);
 impl Default for Logic {
     fn default() -> Logic {
         let leaf = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
-        let (atoms, summaries, unique, conjunctions) = Default::default();
-        let diagram =
-            Diagram { atoms, nodes: vec![leaf], weights: vec![0], summaries, unique, conjunctions, steps_left: 0 };
+        let (unique, conjunctions, bounded, visits, visit) = Default::default();
+        let diagram = Diagram {
+            atoms: Vec::new(),
+            nodes: vec![leaf],
+            unique,
+            conjunctions,
+            bounded,
+            visits,
+            visit,
+            steps_left: 0,
+        };
         Logic(Rc::new(RefCell::new(diagram)))
     }
 }
@@ -114,9 +133,6 @@ impl Diagram {
         // The high edge is never negated, which keeps one form for each condition.
         let node = Node { atom, low: low.flipped_like(high), high: high.flipped_like(high) };
         let stored = *self.unique.entry(node).or_insert_with(|| {
-            let weight = |cond: Cond| self.weights[(cond.0 >> 1) as usize];
-            let weight = weight(low).saturating_add(weight(high)).saturating_add(1);
-            self.weights.push(weight);
             self.nodes.push(node);
             Cond((self.nodes.len() as u32 - 1) << 1)
         });
@@ -126,6 +142,11 @@ impl Diagram {
     fn top(&self, cond: Cond) -> Node {
         let node = self.nodes[(cond.0 >> 1) as usize];
         Node { atom: node.atom, low: node.low.flipped_like(cond), high: node.high.flipped_like(cond) }
+    }
+
+    /// `high` where `atom` holds and `low` elsewhere. The atom must be newer than any in them.
+    fn branch(&mut self, atom: Cond, low: Cond, high: Cond) -> Cond {
+        self.node(self.top(atom).atom, low, high)
     }
 
     fn and(&mut self, a: Cond, b: Cond) -> Option<Cond> {
@@ -145,6 +166,27 @@ impl Diagram {
         let result = self.node(atom, low, high);
         self.conjunctions.insert(key, result);
         Some(result)
+    }
+
+    fn is_within(&mut self, conds: impl Iterator<Item = Cond>, nodes: usize) -> bool {
+        let mut nodes_left = nodes >> (self.nodes.len() / NODES_PER_HALVING).min(MAX_HALVINGS);
+        self.visits.resize(self.nodes.len(), 0);
+        self.visit += 1;
+        let mut pending: SmallVec<[Cond; 32]> = SmallVec::new();
+        for cond in conds {
+            pending.push(cond);
+            while let Some(cond) = pending.pop() {
+                let Node { atom, low, high } = self.top(cond);
+                // The machine's atoms are the oldest, so nothing else lies below one.
+                let counts = atom > 0 && self.atoms[atom as usize - 1].kind != AtomKind::Machine;
+                if counts && std::mem::replace(&mut self.visits[(cond.0 >> 1) as usize], self.visit) != self.visit {
+                    let Some(left) = nodes_left.checked_sub(1) else { return false };
+                    nodes_left = left;
+                    pending.extend([low, high]);
+                }
+            }
+        }
+        true
     }
 
     fn rewrite(&mut self, cond: Cond, fate: &dyn Fn(&Atom) -> Fate, done: &mut FxHashMap<Cond, Cond>) -> Option<Cond> {
@@ -193,44 +235,60 @@ impl Logic {
     pub fn try_and(&self, a: Cond, b: Cond) -> Option<Cond> {
         let mut diagram = self.0.borrow_mut();
         diagram.steps_left = STEP_BUDGET;
+        if diagram.conjunctions.len() > MAX_REMEMBERED {
+            diagram.conjunctions.clear();
+        }
         diagram.and(a, b)
     }
 
     #[inline]
     pub fn and(&self, a: Cond, b: Cond) -> Cond {
-        plain_and(a, b).unwrap_or_else(|| self.bounded_and(a, b))
+        plain_and(a, b).or_else(|| self.try_and(a, b)).unwrap_or_else(|| self.blurred_and(a, b))
     }
 
-    fn bounded_and(&self, a: Cond, b: Cond) -> Cond {
-        match self.try_and(a, b) {
-            Some(both) if both == a || both == b => both,
-            Some(both) if self.0.borrow().weights[(both.0 >> 1) as usize] <= MAX_WEIGHT => both,
-            Some(both) => self.summary(Cond(both.0 & !1)).flipped_like(both),
-            None => {
-                let unknown = self.unknown();
-                self.0.borrow_mut().conjunctions.insert((a.min(b), a.max(b)), unknown);
-                unknown
-            }
-        }
+    #[cold]
+    fn blurred_and(&self, a: Cond, b: Cond) -> Cond {
+        let both = self.try_and(self.bounded(a), self.bounded(b)).unwrap_or_else(|| self.unknown());
+        self.0.borrow_mut().conjunctions.insert((a.min(b), a.max(b)), both);
+        both
     }
 
-    /// Stands for a condition that is too intricate to follow. It is the same while the user chooses nothing.
-    fn summary(&self, cond: Cond) -> Cond {
-        if let Some(&known) = self.0.borrow().summaries.get(&cond) {
-            return known;
+    /// Whether the conditions together have at most so many nodes on options and unknowns.
+    pub fn is_within(&self, conds: impl IntoIterator<Item = Cond>, nodes: usize) -> bool {
+        self.0.borrow_mut().is_within(conds.into_iter(), nodes)
+    }
+
+    /// `cond`, or a small stand-in for it if it is large. Without this, tests on the results of earlier tests, as in a
+    /// search for one of many libraries, would grow without end.
+    ///
+    /// The stand-in first forgets how the unknowns bear on it, then how the options do. It keeps what the machine and
+    /// the defaults decide.
+    pub fn bounded(&self, cond: Cond) -> Cond {
+        let regular = cond.flipped_like(cond);
+        if let Some(known) = self.0.borrow().bounded.get(&regular) {
+            return known.flipped_like(cond);
         }
-        let by_default = self.by_default(cond);
-        let is_light = self.0.borrow().weights[(by_default.0 >> 1) as usize] <= MAX_WEIGHT / 4;
-        let summary = if is_light {
-            self.atom(AtomKind::Choice, "", "");
-            let mut diagram = self.0.borrow_mut();
-            let newest = diagram.atoms.len() as u32;
-            diagram.node(newest, by_default, !by_default)
-        } else {
-            self.unknown()
+        let is_small = |cond| self.is_within([cond], MAX_NODES);
+        if is_small(cond) {
+            return cond;
+        }
+        // Between where it surely holds and where it may, a new atom decides.
+        let between = |cond: Cond, atom: Cond, forgets: fn(AtomKind) -> bool| {
+            let may = |cond| self.rewrite(cond, |it| if forgets(it.kind) { Fate::Forget } else { Fate::Keep });
+            let (surely, perhaps) = (!may(!cond), may(cond));
+            self.0.borrow_mut().branch(atom, surely, perhaps)
         };
-        self.0.borrow_mut().summaries.insert(cond, summary);
-        summary
+        let mut blurred = between(regular, self.unknown(), |kind| kind == AtomKind::Unknown);
+        if !is_small(blurred) {
+            let beyond_machine = |kind| kind != AtomKind::Machine;
+            let unknown = self.unknown();
+            let by_default = between(self.by_default(regular), unknown, beyond_machine);
+            let otherwise = between(regular, unknown, beyond_machine);
+            let has_options = self.atom(AtomKind::Choice, "", "");
+            blurred = self.0.borrow_mut().branch(has_options, by_default, otherwise);
+        }
+        self.0.borrow_mut().bounded.insert(regular, blurred);
+        blurred.flipped_like(cond)
     }
 
     #[inline]

@@ -85,6 +85,7 @@ pub struct Model<'f> {
     pub package_files: Vec<PackageFile>,
     /// The paths of the files that `configure_file` fills in.
     pub templates: Vec<String>,
+    pub spilt_lists: Vec<SpiltList>,
     /// Copies of FindCUDA that the project carries.
     pub vendored: Vec<FileId>,
     /// The commands that the project defines.
@@ -137,6 +138,7 @@ impl<'f> Model<'f> {
             exports: Vec::new(),
             package_files: Vec::new(),
             templates: Vec::new(),
+            spilt_lists: Vec::new(),
             vendored: Vec::new(),
             own_commands: FxHashSet::default(),
             used_as_names: FxHashSet::default(),

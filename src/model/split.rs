@@ -1,6 +1,7 @@
 //! Cuts a value into list items or command-line words, keeping each part's origin and condition.
 
-use super::{Cond, Logic, Piece, Value, Word};
+use super::{Cond, Logic, Piece, PieceKind, Value, Word};
+use crate::syntax::Span;
 
 /// An item of a list. The conditions in its value hold given its own.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Item {
 pub enum Separators {
     /// `;` outside square brackets.
     List,
+    /// As `List`, but a generator expression stays in one item.
+    Arguments,
     /// Blanks and `;` outside quotes: a command line, or flags as FindCUDA reads them.
     Words,
 }
@@ -23,6 +26,7 @@ struct Splitter<'a> {
     items: Vec<Item>,
     brackets: i32,
     quote: Option<u8>,
+    open_expressions: u32,
 }
 
 impl Splitter<'_> {
@@ -54,12 +58,21 @@ impl Splitter<'_> {
             let is_escaped = at > 0 && bytes[at - 1] == b'\\';
             // Where the text before this byte ends, and whether an item ends with it.
             let (end, ends_item) = match (separators, byte) {
-                (Separators::List, b'[' | b']') => {
+                (Separators::Arguments, b'<') if at > 0 && bytes[at - 1] == b'$' => {
+                    self.open_expressions += 1;
+                    continue;
+                }
+                (Separators::Arguments, b'>') => {
+                    self.open_expressions = self.open_expressions.saturating_sub(1);
+                    continue;
+                }
+                _ if self.open_expressions > 0 => continue,
+                (Separators::List | Separators::Arguments, b'[' | b']') => {
                     self.brackets += if byte == b'[' { 1 } else { -1 };
                     continue;
                 }
-                (Separators::List, b';') if is_escaped => (at - 1, false),
-                (Separators::List, b';') if self.brackets == 0 => (at, true),
+                (Separators::List | Separators::Arguments, b';') if is_escaped => (at - 1, false),
+                (Separators::List | Separators::Arguments, b';') if self.brackets == 0 => (at, true),
                 (Separators::Words, b'"' | b'\'') if !is_escaped && self.quote.is_none_or(|open| open == byte) => {
                     self.quote = self.quote.xor(Some(byte));
                     continue;
@@ -86,13 +99,21 @@ impl Splitter<'_> {
 impl Value {
     /// With the empty items, as `list()` sees them.
     pub fn all_items(&self, logic: &Logic, separators: Separators) -> Vec<Item> {
-        let mut splitter = Splitter { logic, items: Vec::with_capacity(self.pieces.len()), brackets: 0, quote: None };
+        let mut splitter = Splitter {
+            logic,
+            items: Vec::with_capacity(self.pieces.len()),
+            brackets: 0,
+            quote: None,
+            open_expressions: 0,
+        };
         for piece in &self.pieces {
             if splitter.items.is_empty() {
                 splitter.open(Cond::TRUE);
                 if piece.starts_item && !piece.cond.is_true() {
                     splitter.open(piece.cond);
                 }
+            } else if piece.starts_item && splitter.open_expressions > 0 {
+                splitter.attach(Piece { cond: piece.cond, ..Piece::new(";", Span::NOWHERE, PieceKind::Derived) });
             } else if piece.starts_item {
                 splitter.open(piece.cond);
             }

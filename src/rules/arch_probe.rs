@@ -11,7 +11,7 @@ use crate::syntax::{Site, references};
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
     let flow = Flow::new(model);
-    for &probe in &model.probes {
+    for &probe in model.probes.iter().filter(|probe| !is_only_shown(model, &flow, probe.site)) {
         let Some(severity) = severity_when(model, probe.cond, Severity::Warning) else { continue };
         // One that the user has to ask for is no trap.
         let severity = if model.holds_by_default(probe.cond) { severity } else { Severity::Note };
@@ -23,6 +23,14 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                 .fix(fix(model, &flow, probe)),
         );
     }
+}
+
+/// Whether the answer goes to the terminal, and nowhere else.
+fn is_only_shown(model: &Model, flow: &Flow, site: Site) -> bool {
+    let command = model.files.command(site);
+    let is_own_name = |name: &&str| !name.contains('$') && !name.starts_with("CMAKE_") && !name.starts_with("CUDA_");
+    (command.name == "execute_process" && !model.files.text(command.span).contains("OUTPUT_"))
+        || only_output(model, site).filter(is_own_name).is_some_and(|output| flow.users(output).all(|it| it == site))
 }
 
 /// The variable that an `execute_process` stores its output in, if it stores nothing else.
@@ -60,7 +68,7 @@ fn fix(model: &Model, flow: &Flow, probe: Step) -> Option<Fix> {
     }
 
     let mut editor = Editor::new(files);
-    let value = match flow.common_sink(users) {
+    let value = match flow.common_sink(users.into_iter().map(|site| files.command(site).span)) {
         Sink::NvccFlags => "-arch=native",
         Sink::Architectures => require_cmake(model, &mut editor, probe, "native").map(|()| "native")?,
         _ => return None,

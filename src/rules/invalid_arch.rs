@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{message_when, severity_when};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{ArchChoice, Cond, Flow, Model, Sink, Target};
+use crate::model::{ArchChoice, Cond, Flow, Model, Sink, SpiltList, Target};
 use crate::nvcc::{Request, respell_items, respell_option};
 use crate::project::Project;
 use crate::syntax::{Quoting, Span};
@@ -21,9 +21,13 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                 .push(Finding::new(RuleId::InvalidArch, severity, span, message_when(model, cond, message)).fix(fix()));
         }
     };
+    for list in &model.spilt_lists {
+        let message = "only the first item of this list is the value, and the next is taken for a property's name";
+        report(list.span, list.step.cond, message, &|| quote_list(model, list));
+    }
     for target in model.cuda_targets() {
         let choices = model.architectures(target);
-        for choice in choices.iter().filter(|choice| choice.is_known()) {
+        for choice in choices.iter().filter(|choice| choice.is_known() && !awaits_input(model, choice)) {
             match &choice.request {
                 Request::Invalid(why) if choice.flags.is_empty() => {
                     let message = format!("{why}: `CUDA_ARCHITECTURES` is a list such as `75;80-real`");
@@ -54,6 +58,22 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         }
     }
     model.cuda_targets().for_each(|target| overridden_flags(model, target, findings));
+}
+
+/// `-arch=sm_${GPU}`, where users are told to set the variable.
+fn awaits_input(model: &Model, choice: &ArchChoice) -> bool {
+    choice.words.iter().flat_map(|word| &word.value.pieces).any(|piece| {
+        let next = Span { start: piece.origin.end, end: piece.origin.end.saturating_add(1), ..piece.origin };
+        let is_filled = |text: &str| !text.ends_with(['_', '=']) && !text.contains("_,");
+        model.files.text(next) == "$" && !choice.words.last().is_some_and(|word| is_filled(&word.text))
+    })
+}
+
+fn quote_list(model: &Model, list: &SpiltList) -> Option<Fix> {
+    let text = Some(model.files.text(list.span)).filter(|text| !text.contains(['#', '"', '[']))?;
+    let mut editor = Editor::new(model.files);
+    editor.replace(list.span, format!("\"{}\"", text.split_whitespace().collect::<Vec<_>>().join(";")));
+    editor.into_fix(if list.is_refused { FixKind::Safe } else { FixKind::Unsafe }, "quote the list")
 }
 
 /// Two `-arch` in one list of flags. A target's own may override its directory's on purpose.

@@ -2,7 +2,7 @@
 
 use crate::catalog::{RuleId, Severity};
 use crate::finding::Finding;
-use crate::model::{Cond, Target};
+use crate::model::Target;
 use crate::project::Project;
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
@@ -11,7 +11,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     // A project that mentions the variable either chooses, leaves it to the user on purpose, or is too late.
     let mut names = model.writes.iter().map(|write| &write.name).chain(model.reads.iter().map(|read| &read.name));
     let may_choose = |target: &Target| {
-        model.has_hidden_flags(target) != Cond::FALSE
+        model.holds_by_default(model.has_hidden_flags(target))
             || target.properties.get("CUDA_ARCHITECTURES").is_some_and(|property| !property.steps.is_empty())
             || model.architectures(target).iter().any(|choice| !choice.is_left_to_others())
     };

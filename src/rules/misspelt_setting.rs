@@ -35,7 +35,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             || model.reads.iter().any(|read| {
                 read.name == name && read.kind == ReadKind::Expansion && !model.files.text(read.span).contains(name)
             });
-        if !is_read {
+        if !is_read && !is_named_elsewhere(project, name) {
             findings.extend(finding(model, &flow, write.step, name, &meant, "variable"));
         }
     }
@@ -49,6 +49,15 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             findings.extend(finding(model, &flow, step, name, meant, "property"));
         }
     }
+}
+
+/// Whether a template, or CMake code that never ran, has the name.
+fn is_named_elsewhere(project: &Project, name: &str) -> bool {
+    let model = project.model;
+    let has_name =
+        |text: &[u8]| text.split(|it| !it.is_ascii_alphanumeric() && *it != b'_').any(|it| it == name.as_bytes());
+    project.unreached.iter().any(|&file| has_name(model.files.get(file).bytes()))
+        || model.templates.iter().any(|path| model.files.probe(path, has_name))
 }
 
 fn near_miss<'a>(name: &str, settings: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {

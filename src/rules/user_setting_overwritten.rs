@@ -11,7 +11,7 @@ const VARIABLE: &str = "CMAKE_CUDA_ARCHITECTURES";
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
     let overwrites = |write: &&Write| {
-        matches!(write.kind, WriteKind::Replace | WriteKind::CacheForce)
+        matches!(write.kind, WriteKind::Replace | WriteKind::ParentScope | WriteKind::CacheForce)
             && write.value.known().is_some_and(|value| !is_false_constant(&value))
             && model.holds_by_default(write.step.cond)
     };

@@ -110,3 +110,13 @@ cases:
         target_compile_options(app PRIVATE -Werror)
       endif()
       target_compile_options(app PRIVATE $<$<CUDA_COMPILER_ID:Clang>:-Ofast>)
+  a list with optional items inside a generator expression:
+    cmake: |
+      foreach(flag -Werror -Ofast -Os)
+        option(USE${flag} "" ON)
+        if(USE${flag})
+          list(APPEND strict ${flag})
+        endif()
+      endforeach()
+      add_executable(app main.cpp kernels.cu)
+      target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${strict}>)

@@ -150,3 +150,7 @@ cases:
     cmake: |
       set(CMAKE_CUDA_ARCHITECTURES "$ENV{GPUS}")
       add_executable(app main.cu)
+  a number that users are to supply:
+    cmake: |
+      string(APPEND CMAKE_CUDA_FLAGS " -gencode arch=compute_$ENV{SM},code=sm_$ENV{SM}")
+      add_executable(app main.cu)

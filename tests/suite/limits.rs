@@ -53,12 +53,44 @@ fn a_project_past_a_limit_is_refused_and_its_neighbour_is_fixed() {
     });
 }
 
+fn lines_that_turn_on_debugging(code: &str) -> Vec<usize> {
+    let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code.to_owned())].into());
+    let findings = Sandbox::new(&tree, &["--select", "device-debug-in-release"]).lint().unwrap();
+    findings.iter().map(|finding| finding.line).collect()
+}
+
 #[test]
 fn options_are_never_enumerated() {
     let option = |n| format!("option(O{n} \"\" OFF)\nif(O{n})\nstring(APPEND CMAKE_CUDA_FLAGS \" -DO{n}\")\nendif()\n");
     let options: String = (0..500).map(option).collect();
     let code = format!("project(demo CUDA)\nset(CMAKE_CUDA_FLAGS -G)\n{options}add_executable(app main.cu)\n");
-    let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
-    let findings = Sandbox::new(&tree, &["--select", "device-debug-in-release"]).lint().unwrap();
-    assert_eq!(findings.iter().map(|finding| finding.line).collect::<Vec<_>>(), [2]);
+    assert_eq!(lines_that_turn_on_debugging(&code), [2]);
+}
+
+/// Searches for one of many libraries test the results of earlier tests, and loop until an unknown is used up.
+#[test]
+fn long_chains_of_undecided_tests_stay_within_the_limits() {
+    let code = "project(demo CUDA)
+        foreach(vendor RANGE 40)
+          if(NOT libraries)
+            foreach(part RANGE 5)
+              find_library(found_${vendor}_${part} part)
+              list(FIND libraries \"${found_${vendor}_${part}}\" place)
+              if(found_${vendor}_${part} AND place EQUAL -1)
+                list(APPEND libraries ${found_${vendor}_${part}})
+              endif()
+            endforeach()
+            check_function_exists(gemm works_${vendor})
+            if(NOT works_${vendor})
+              set(libraries FALSE)
+            endif()
+          endif()
+        endforeach()
+        set(folder ${CMAKE_INSTALL_PREFIX})
+        while(folder)
+          get_filename_component(folder ${folder} DIRECTORY)
+        endwhile()
+        add_executable(app main.cu)
+        target_compile_options(app PRIVATE -G)";
+    assert_eq!(lines_that_turn_on_debugging(code), [22]);
 }

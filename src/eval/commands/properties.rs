@@ -160,10 +160,20 @@ impl Evaluator<'_, '_> {
         let Some(at) = args.iter().position(|arg| arg.word() == "PROPERTIES") else { return };
         let owners = self.owners(scope, &args[..at]);
         self.for_each_case(args[at + 1..].to_vec(), Settle::Presence(usize::MAX), |this, pairs| {
+            this.note_spilt_list(&pairs);
             pairs
                 .chunks_exact(2)
                 .for_each(|pair| this.change_properties(&owners, &pair[0], &pair[1..], Change::Replace));
         });
+    }
+
+    fn note_spilt_list(&mut self, pairs: &[Arg]) {
+        let Some(at) = pairs.iter().position(|arg| arg.word() == "CUDA_ARCHITECTURES") else { return };
+        let is_item = |arg: &&Arg| arg.word().starts_with(|it: char| it.is_ascii_digit());
+        if let Some(last) = pairs.iter().skip(at + 2).take_while(is_item).last() {
+            let span = pairs[at + 1].span.to(last.span);
+            self.model.spilt_lists.push(SpiltList { step: self.step(), span, is_refused: pairs.len() % 2 == 1 });
+        }
     }
 
     /// `None` if it is not known.
