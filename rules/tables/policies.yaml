@@ -1,7 +1,8 @@
 # Policies that raising `cmake_minimum_required` turns on, and the signs that a project relies on the old behaviour.
 #   sign:  a regular expression over the project's CMake code, with comments removed and commands in lower case
-#   check: a test on the model, in src/migrate/policies.rs
+#   check: a test on the model, in src/migrate/minimum.rs
 #   keep:  the command that keeps the old behaviour, where it is not `cmake_policy(SET <id> OLD)`
+#   global: the first project() decides it for all directories, whatever their own minimum
 - {id: CMP0002, since: "2.6", check: duplicate-target, why: two targets share a name}
 - {id: CMP0004, since: "2.6", check: padded-library, why: a library name has blanks around it}
 - {id: CMP0005, since: "2.6", sign: 'add_definitions\([^)]*\\"', why: a definition is escaped by hand}
@@ -30,8 +31,8 @@
 - {id: CMP0072, since: "3.11", sign: 'find_package\(OpenGL\b', absent: OpenGL_GL_PREFERENCE, keep: set(OpenGL_GL_PREFERENCE LEGACY), why: libGL is linked rather than GLVND}
 - {id: CMP0076, since: "3.13", sign: 'target_sources\([^)]*\b(PUBLIC|INTERFACE) [\w.]', why: relative paths are given to target_sources()}
 - {id: CMP0077, since: "3.13", check: option-over-variable, why: an option() replaces a variable}
-- {id: CMP0091, since: "3.15", sign: '[/-]M[DT]d?\b', why: the MSVC runtime is chosen by flag}
-- {id: CMP0092, since: "3.15", sign: 'REPLACE "?/W(3|\[)', why: the default /W3 is replaced}
+- {id: CMP0091, since: "3.15", sign: '[/-]M[DT]d?\b', global: true, why: the MSVC runtime is chosen by flag}
+- {id: CMP0092, since: "3.15", sign: 'REPLACE "?/W(3|\[)', global: true, why: the default /W3 is replaced}
 - {id: CMP0094, since: "3.15", sign: 'find_package\(Python[23]? ', why: the newest Python is preferred to the first}
 - {id: CMP0105, since: "3.18", sign: '(add|target)_link_options\(', absent: "_LINK:", why: link options would reach the device link}
 - {id: CMP0110, since: "3.19", sign: 'add_test\((NAME )?"\\"', why: a test name is quoted by hand}

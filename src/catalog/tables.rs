@@ -247,6 +247,8 @@ pub struct Policy {
     pub absent: Option<String>,
     pub check: Option<String>,
     pub keep: Option<String>,
+    #[serde(default)]
+    pub global: bool,
     pub why: String,
 }
 

@@ -121,8 +121,7 @@ fn retain_fixes(findings: &mut [Finding], mut keeps: impl FnMut(RuleId, &Arc<Fix
     }
 }
 
-/// A repair may edit a file that several projects run only if each of them asks for the same edit.
-/// The migration minds shared files itself.
+/// A fix may edit a file that several projects run only if each of them asks for the same edit.
 pub fn withhold_disputed_fixes(workspace: &Workspace, group: &mut [Verdict]) {
     let key = |project: usize, edit: &Edit| {
         let root = &workspace.roots[project];
@@ -142,13 +141,20 @@ pub fn withhold_disputed_fixes(workspace: &Workspace, group: &mut [Verdict]) {
             });
         }
         for Verdict { project, findings, .. } in group.iter_mut().filter(|_| !votes.is_empty()) {
+            let mut blocked = None;
             retain_fixes(findings, |_, fix| {
-                let mut shared = fix.edits.iter().filter_map(|edit| key(*project, edit));
-                let is_agreed =
-                    fix.kind == FixKind::Migration || shared.all(|(sharers, edit)| votes[&edit].len() == sharers);
-                has_withheld |= !is_agreed;
-                is_agreed
+                let is_disputed = |edit: &&Edit| key(*project, edit).is_some_and(|(all, it)| votes[&it].len() < all);
+                let disputed = fix.edits.iter().find(is_disputed).map(|edit| edit.span);
+                blocked = blocked.or(disputed.filter(|_| fix.kind == FixKind::Migration));
+                has_withheld |= disputed.is_some();
+                disputed.is_none()
             });
+            let is_reported = workspace.roots[*project].config.is_selected(RuleId::MigrationBlocker);
+            findings.extend(blocked.filter(|_| is_reported).map(|span| {
+                let message = "other projects run this file too, and do not all need the same change to it";
+                Finding::new(RuleId::MigrationBlocker, Severity::Note, span, message)
+                    .help("fix all of them in one run, or give each its own copy of the file")
+            }));
         }
     }
 }

@@ -78,18 +78,8 @@ impl<'f> Fixer<'_, 'f> {
             }
         }
         if chosen.0.is_empty() {
-            for verdict in verdicts {
-                let Some(fix) = fixes(verdict).find(|fix| fix.kind == FixKind::Migration) else { continue };
-                // The plans of the other projects do not hold once a file of theirs changes.
-                let root = &self.workspace.roots[verdict.project];
-                let disturbs = fix.edits.iter().any(|edit| self.workspace.sharers(root, edit.span.file).is_some());
-                if (!disturbs || chosen.0.is_empty()) && chosen.take(fix) {
-                    self.fixes.push(fix.clone());
-                    if disturbs {
-                        break;
-                    }
-                }
-            }
+            let migrations = verdicts.iter().filter_map(|it| fixes(it).find(|fix| fix.kind == FixKind::Migration));
+            self.fixes.extend(migrations.filter(|fix| chosen.take(fix)).cloned());
         }
         chosen.0.into_iter().cloned().collect()
     }

@@ -7,21 +7,17 @@ use crate::model::{Cond, Model, Source, TargetKind};
 
 impl<'f> Evaluator<'_, 'f> {
     pub(super) fn finish(mut self) -> Model<'f> {
-        let compiled_by_findcuda: FxHashSet<_> = (self.model.compiles.iter())
-            .flat_map(|compile| compile.sources.iter().map(|source| (compile.step.directory, source.path.clone())))
-            .collect();
         let mut targets = std::mem::take(&mut self.model.targets);
         for target in targets.iter_mut().filter(|it| !matches!(it.kind, TargetKind::Custom | TargetKind::Imported)) {
-            let directory = target.directory();
-            if self.model.directory(directory).cuda_enabled.is_false() {
+            self.directory = target.directory();
+            if self.model.directory(self.directory).cuda_enabled.is_false() {
                 continue;
             }
-            for source in target.sources.iter_mut().filter(|source| source.compile.is_none()) {
-                if compiled_by_findcuda.is_empty() || !compiled_by_findcuda.contains(&(directory, source.path.clone()))
-                {
-                    self.directory = directory;
-                    source.as_cuda = self.compiled_by_language(source);
-                }
+            // A target that lists a source beside FindCUDA's object of it compiles it once.
+            let by_findcuda: FxHashSet<_> = target.cuda_sources().map(|source| source.path.clone()).collect();
+            for source in target.sources.iter_mut().filter(|it| it.compile.is_none() && !by_findcuda.contains(&it.path))
+            {
+                source.as_cuda = self.compiled_by_language(source);
             }
         }
         self.model.targets = targets;

@@ -12,7 +12,7 @@ use crate::syntax::{FileId, Site, Span};
 pub(super) enum Place {
     /// Above the comment lines that introduce it.
     Before,
-    /// Below those lines.
+    /// Where it stood.
     Instead,
     After,
 }
@@ -25,13 +25,14 @@ pub struct Editor<'f> {
     pub(super) replaced: BTreeSet<Edit>,
     pub(super) removed_text: BTreeSet<Span>,
     pub(super) removed: BTreeSet<Site>,
+    pub(super) removed_comments: BTreeSet<Span>,
     pub(super) inserted: BTreeMap<(Site, Place), Vec<String>>,
 }
 
 impl<'f> Editor<'f> {
     pub fn new(files: &'f Files) -> Editor<'f> {
-        let (replaced, removed_text, removed, inserted) = Default::default();
-        Editor { files, replaced, removed_text, removed, inserted }
+        let (replaced, removed_text, removed, removed_comments, inserted) = Default::default();
+        Editor { files, replaced, removed_text, removed, removed_comments, inserted }
     }
 
     pub fn replace(&mut self, span: Span, text: impl Into<String>) {
@@ -85,6 +86,31 @@ impl<'f> Editor<'f> {
     /// After a clause such as `if()`, that is at the start of its body.
     pub fn insert_after(&mut self, site: Site, code: impl Into<String>) {
         self.insert(site, Place::After, code.into());
+    }
+
+    /// Removes the comment lines right above a command that they are about alone, and returns them as code.
+    pub fn take_comments(&mut self, site: Site) -> String {
+        let (file, command) = (self.files.get(site.file), self.files.command(site));
+        let from = self.insertion(site, Place::Before, "", &Style::of(file)).span.start as usize;
+        let span = Span::new(site.file, from..line_start(&file.text, command.span.start as usize));
+        let next = file.text[next_line(&file.text, command.span.end as usize)..].lines().next().unwrap_or_default();
+        let is_last =
+            command.parent.and_then(|it| self.files.command(site.with_index(it)).body_end) == Some(site.index + 1);
+        let comments = self.files.text(span);
+        if !(is_last || next.trim().is_empty()) || comments.contains(MASK) || comments.contains("###") {
+            return String::new();
+        }
+        self.removed_comments.insert(span);
+        comments.lines().map(|line| line.trim().to_owned() + "\n").collect()
+    }
+
+    /// `code` with a blank line after it, unless one follows the command.
+    pub fn padded(&self, site: Site, code: &str) -> String {
+        let (text, command) = (&self.files.get(site.file).text, self.files.command(site));
+        let next = text[next_line(text, command.span.end as usize)..].lines().next().unwrap_or_default();
+        let is_last =
+            command.parent.and_then(|it| self.files.command(site.with_index(it)).body_end) == Some(site.index + 1);
+        if next.trim().is_empty() || is_last { code.to_owned() } else { format!("{code}\n") }
     }
 
     /// Moves a command or a block, with the comments that introduce it, above an earlier one at the same level.
@@ -145,8 +171,10 @@ impl<'f> Editor<'f> {
         let mut styles: BTreeMap<FileId, Style> = BTreeMap::new();
         let mut edits: Vec<Edit> = Vec::new();
         for (&(site, place), codes) in &self.inserted {
-            let style = styles.entry(site.file).or_insert_with(|| Style::of(self.files.get(site.file)));
-            let edit = self.insertion(site, place, &codes.join("\n"), style);
+            let file = self.files.get(site.file);
+            let style =
+                styles.entry(site.file).or_insert_with(|| Style::of(file)).beside(file, self.files.command(site));
+            let edit = self.insertion(site, place, &codes.join("\n"), &style);
             // Lines for one spot keep the order of their commands.
             match edits.iter_mut().rev().take(2).find(|earlier| earlier.span == edit.span) {
                 Some(earlier) => earlier.text.push_str(&edit.text),
@@ -191,7 +219,21 @@ impl<'f> Editor<'f> {
         let mut at = line_start(text, command.span.start as usize);
         let previous_end = site.index.checked_sub(1).map(|index| script.command(index).span.end as usize);
         match place {
-            Place::Instead => {}
+            Place::Instead => {
+                let end = script.command(script.statement_end(site.index)).span.end as usize;
+                let comment = text[end..next_line(text, end)].trim_start_matches([' ', '\t']);
+                if comment.starts_with('#') && !code.contains('\n') {
+                    let at = next_line(text, end) - comment.len();
+                    return Edit {
+                        span: Span::new(site.file, at..at),
+                        text: style.lines(code, "").trim_end().to_owned() + " ",
+                    };
+                }
+                // The comments that it leaves come first.
+                if comment.ends_with('\n') && !comment.starts_with("#[") {
+                    at = next_line(text, end);
+                }
+            }
             // The comment at the top of a file is about the file.
             Place::Before => {
                 while let Some(above) = previous_end.map(|_| line_start(text, at - 1))

@@ -51,7 +51,7 @@ impl Editor<'_> {
         for &span in &self.removed_text {
             self.files.site_at(span).into_iter().for_each(|site| by_command.entry(site).or_default().push(span));
         }
-        let mut spans = Vec::new();
+        let mut spans: Vec<Span> = self.removed_comments.iter().copied().filter(|span| span.start < span.end).collect();
         for (site, removed) in by_command {
             match self.thin_out(self.files.command(site), &removed) {
                 Some(cuts) => spans.extend(cuts),

@@ -1,6 +1,7 @@
 //! How a file is laid out, and how text is spelt as an argument.
 
 use crate::files::File;
+use crate::syntax::Command;
 
 /// Text that stays itself between quotes.
 pub fn escaped(text: &str) -> String {
@@ -33,6 +34,7 @@ pub(super) fn indentation(text: &str, offset: usize) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Style<'f> {
     pub line_ending: &'static str,
     /// One level of indentation.
@@ -40,6 +42,8 @@ pub(super) struct Style<'f> {
     upper_case: bool,
     /// `if (x)` rather than `if(x)`.
     spaced_control: bool,
+    /// `set (x)` rather than `set(x)`.
+    spaced: bool,
 }
 
 impl<'f> Style<'f> {
@@ -64,6 +68,19 @@ impl<'f> Style<'f> {
             step: step.unwrap_or(if text.contains("\n\t") { "\t" } else { "  " }),
             upper_case: upper > 0,
             spaced_control: spaced > 0,
+            spaced: false,
+        }
+    }
+
+    /// In a file that mixes styles, new code follows its neighbour.
+    pub fn beside(self, file: &File, command: &Command) -> Style<'f> {
+        let name = &file.text[command.name_span().range()];
+        let is_spaced = |it: &Command| file.text[it.name_span().end as usize..].starts_with(' ');
+        let mut plain = file.commands().filter(|(_, it)| it.body_end.is_none() && !it.name.starts_with("end")).take(8);
+        Style {
+            upper_case: name.starts_with(char::is_uppercase),
+            spaced: is_spaced(command) && plain.any(|(_, it)| is_spaced(it)),
+            ..self
         }
     }
 
@@ -79,7 +96,7 @@ impl<'f> Style<'f> {
                 match content.split_once('(').filter(|(name, _)| is_name(name)) {
                     Some((name, rest)) => {
                         let is_control = matches!(name.trim_start_matches("end"), "if" | "elseif" | "else" | "foreach");
-                        let gap = if is_control && self.spaced_control { " " } else { "" };
+                        let gap = if self.spaced || (is_control && self.spaced_control) { " " } else { "" };
                         let name = if self.upper_case { name.to_ascii_uppercase() } else { name.to_owned() };
                         lines.extend([&name, gap, "(", rest]);
                     }

@@ -164,6 +164,11 @@ impl<'a> Plan<'a> {
         flags.iter().for_each(|flag| self.take(flag));
         self.require_items(lists.iter().flat_map(|(_, items)| items));
         if is_uniform {
+            let is_emptied =
+                |write: &&Assignment| !write.flags.is_empty() && write.flags.iter().all(|it| self.is_taken(it));
+            let emptied: Vec<Site> = self.nvcc_writes.iter().filter(is_emptied).map(|write| write.site).collect();
+            let comments: String = emptied.into_iter().map(|site| self.editor.take_comments(site)).collect();
+            self.setup.before_enabling.extend(comments.lines().map(str::to_owned));
             self.use_default(&format!("\"{}\"", lists[0].1.join(";")), "CUDA architectures");
         }
         for (at, items) in lists.into_iter().filter(|(_, items)| !items.is_empty()) {

@@ -7,6 +7,7 @@ use crate::model::{FrameKind, Package, Search, Setting, Step, Target, Unknown, U
 use crate::syntax::Site;
 
 const FIND_NVCC: &str = "\
+# Find nvcc also where it is not on PATH.
 if(NOT DEFINED ENV{CUDACXX})
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS ${CUDA_TOOLKIT_ROOT_DIR} ENV CUDA_PATH PATH_SUFFIXES bin cuda/bin)
 endif()";
@@ -280,9 +281,10 @@ impl<'a> Plan<'a> {
             let code = self.anchor_code(&anchor);
             match anchor.search == Some(anchor.step.site) {
                 true if code.is_empty() => self.editor.remove(anchor.step.site),
-                true => self.editor.replace_command(anchor.step.site, code),
+                true if code.lines().count() < 4 => self.editor.replace_command(anchor.step.site, code),
+                true => self.editor.replace_command(anchor.step.site, self.editor.padded(anchor.step.site, &code)),
                 false if code.is_empty() => {}
-                false => self.editor.insert_before(anchor.step.site, code),
+                false => self.editor.insert_before(anchor.step.site, code + "\n"),
             }
         }
         for &site in self.uses.searches.iter().filter(|&&site| self.setup.anchors.iter().all(|it| it.step.site != site))
@@ -321,7 +323,12 @@ impl<'a> Plan<'a> {
         };
         for code in functions {
             match (site, self.model.steps.first()) {
-                (Some(site), _) => self.editor.insert_after(site, format!("\n{code}")),
+                (Some(site), _) => {
+                    let is_padded = self.setup.anchors.iter().any(|it| it.step.site == site)
+                        && self.editor.padded(site, "") == "\n";
+                    let code = if is_padded { code + "\n" } else { format!("\n{}", self.editor.padded(site, &code)) };
+                    self.editor.insert_after(site, code)
+                }
                 (None, first) => {
                     first.into_iter().for_each(|it| self.editor.insert_before(it.site, format!("{code}\n")))
                 }

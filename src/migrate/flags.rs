@@ -7,14 +7,18 @@ use super::template::{Assignment, needs_shell_quotes, reference};
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::tests_macro;
-use crate::model::{Flag, LegacyCompile, Piece, Sink, Step, Unknown, UnreadKind, Word};
-use crate::syntax::Site;
+use crate::model::{Flag, LegacyCompile, Piece, Sink, Step, Unknown, UnreadKind, Word, is_false_constant};
+use crate::syntax::{Quoting, Site};
 
 pub const NVCC_FLAGS: &str = "CUDA_NVCC_FLAGS";
 pub const PROPAGATES: &str = "CUDA_PROPAGATE_HOST_FLAGS";
 pub const BLANK_BUILD_TYPES: &str = "\
 foreach(config DEBUG RELEASE RELWITHDEBINFO MINSIZEREL)
   set(CMAKE_CUDA_FLAGS_${config} \"\")
+endforeach()";
+const STRIP_BUILD_TYPES: &str = "\
+foreach(config DEBUG RELEASE RELWITHDEBINFO MINSIZEREL)
+  string(REGEX REPLACE \"^-O.( -g)? -DNDEBUG|^-g\" \"\" CMAKE_CUDA_FLAGS_${config} \"${CMAKE_CUDA_FLAGS_${config}}\")
 endforeach()";
 const YIELD_OPTIMISATION: &str = "\
 # Let the project's own -O win over the build type's.
@@ -167,6 +171,15 @@ impl<'a> Plan<'a> {
             self.forward_flags(is_free);
         }
         self.define_nvcc_macro();
+        // They may now be empty, and `message()` needs an argument.
+        for mention in
+            self.nvcc_mentions().filter(|it| it.is_whole_argument() && it.argument.quoting == Quoting::Unquoted)
+        {
+            if self.files.command(mention.site).name == "message" {
+                self.editor.replace(mention.argument.span.at_start(), "\"");
+                self.editor.replace(mention.argument.span.at_end(), "\"");
+            }
+        }
     }
 
     /// FindCUDA defines `NVCC`.
@@ -199,8 +212,9 @@ impl<'a> Plan<'a> {
             it.name == "std"
                 && !it.words.iter().any(|it| self.taken.iter().any(|span| span.contains(it.value.origin())))
         });
-        if (!is_on && !is_off)
-            || has_standard_flag
+        let opt_outs = if is_on || is_off { Vec::new() } else { self.opt_outs()? };
+        let is_on = !is_off;
+        if has_standard_flag
             || self.has_other_flag_writes()
             || self.has_foreign_flags()
             || self.nvcc_mentions().any(is_copied)
@@ -243,7 +257,11 @@ impl<'a> Plan<'a> {
                 self.editor.remove(site);
             }
             match code {
-                Some(code) if is_moved => self.setup.after_enabling.push(code),
+                Some(code) if is_moved => {
+                    let is_gone = rewrite.write.variable.starts_with(NVCC_FLAGS);
+                    let comments = if is_gone { self.editor.take_comments(site) } else { String::new() };
+                    self.setup.after_enabling.push(comments + &code)
+                }
                 Some(code) if rewrite.write.variable.starts_with(NVCC_FLAGS) => self.editor.replace_command(site, code),
                 Some(code) => self.editor.insert_after(site, code),
                 None => {}
@@ -253,6 +271,7 @@ impl<'a> Plan<'a> {
             let code = "if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)\n  string(APPEND CMAKE_CUDA_FLAGS \" ${CMAKE_CUDA_FLAGS_DEBUG}\")\nendif()";
             self.commit(&point, code.to_owned());
         }
+        opt_outs.into_iter().for_each(|site| self.editor.replace_command(site, STRIP_BUILD_TYPES));
         self.rename_inspections();
         self.drop_input(PROPAGATES);
         (0..self.makers.len()).for_each(|at| self.write_options(at, true));
@@ -260,6 +279,20 @@ impl<'a> Plan<'a> {
             "Flags for nvcc now go in -DCMAKE_CUDA_FLAGS; -DCUDA_NVCC_FLAGS and -DCMAKE_CXX_FLAGS no longer reach it.",
         );
         Some(())
+    }
+
+    /// The commands that keep the host's flags from nvcc in some cases, where the build type's are all there are.
+    fn opt_outs(&self) -> Option<Vec<Site>> {
+        let sites: Vec<Site> = self.uses.writes_of(PROPAGATES).collect();
+        let is_plain = |&site: &Site| {
+            let is_in_time = |&run: &Step| !self.is_before_setup(run) && !self.model.is_in_function(run);
+            self.assignment(site)
+                .is_some_and(|it| !it.is_cached && !it.is_for_parent && is_false_constant(self.files.argument(site, 1)))
+                && self.model.runs(site).iter().all(is_in_time)
+                && !self.timing(site).1
+        };
+        let is_all = sites.len() == self.uses.mentions_of(PROPAGATES).count() && self.optimisation_levels()?.is_empty();
+        (is_all && self.host_writes().is_empty() && sites.iter().all(is_plain)).then_some(sites)
     }
 
     /// Whether flags that the project sets for Debug are used with no build type, as FindCUDA has it.
@@ -347,6 +380,20 @@ impl<'a> Plan<'a> {
         Some(rewrite)
     }
 
+    /// Whether nvcc's own flags hold, or override, a host flag wherever the command at `site` has run.
+    fn is_given_anyway(&self, site: Site, text: &str) -> bool {
+        let has_run = self.logic.any(self.model.runs(site).iter().map(|run| run.cond));
+        let is_same = |flag: &Flag| {
+            (flag.name == "O" && text.starts_with("-O"))
+                || (flag.name == "Xcompiler" && flag.value == text)
+                || (flag.name == "D" && flag.text() == text)
+        };
+        self.compiles.iter().all(|compile| {
+            let given = self.model.legacy_flags(compile).into_iter().filter(is_same).map(|flag| flag.cond);
+            self.model.entails(self.logic.and(compile.step.cond, has_run), self.logic.any(given))
+        })
+    }
+
     fn host_rewrite(&self, write: Assignment<'a>) -> Option<Rewrite<'a>> {
         let mut rewrite = Rewrite { write, words: Vec::new(), has_list: false, optimisation: None };
         let mut for_host: Vec<String> = Vec::new();
@@ -370,6 +417,9 @@ impl<'a> Plan<'a> {
             let sets_level = std::iter::once(word).chain(&behind).any(|it| it.text.starts_with("-O"));
             if sets_level && !rewrite.write.suffix().is_empty() && !rewrite.write.replaces {
                 rewrite.optimisation = Some(String::new());
+            }
+            if rewrite.write.suffix().is_empty() && self.is_given_anyway(rewrite.write.site, &word.text) {
+                continue;
             }
             let spelt = self.spell(word);
             if word.text.len() > 2 && ["-D", "-U", "-I"].iter().any(|start| word.text.starts_with(start)) {

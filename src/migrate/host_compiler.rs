@@ -68,11 +68,9 @@ impl Plan<'_> {
         if write.is_default || write.flags.is_empty() {
             return self.editor.remove(site);
         }
-        match self.moved_to_setup(site, &format!("set({NEW} {value})")).filter(|_| self.setup.enabled_at.is_none()) {
-            Some(code) => {
-                self.setup.before_enabling.push(code);
-                self.editor.remove(site);
-            }
+        let can_move = self.setup.enabled_at.is_none();
+        match can_move.then(|| self.move_to_setup(site, &format!("set({NEW} {value})"))).flatten() {
+            Some(code) => self.setup.before_enabling.push(code),
             None => {
                 let flag = format!("-ccbin \\\"{}\\\"", value.trim_matches('"'));
                 if self.is_mixed {

@@ -6,6 +6,7 @@ use regex_lite::Regex;
 
 use super::Plan;
 use crate::catalog::{POLICIES, Policy};
+use crate::files::paths;
 use crate::model::{Setting, Step, Target, TargetKind};
 use crate::syntax::{Quoting, Site, Version};
 
@@ -35,7 +36,7 @@ impl Plan<'_> {
             return;
         }
         self.note(format!("The project now needs CMake {needed}."));
-        let code = if self.project.wants_edits { self.plain_code() } else { String::new() };
+        let code = self.plain_code(&low);
         for site in low {
             let Some(range) = self.files.command(site).arguments.get(1).map(|argument| argument.content) else {
                 continue;
@@ -62,29 +63,40 @@ impl Plan<'_> {
         }
     }
 
-    /// The project's code without comments, one command to a line, as the signs in the table expect it.
-    fn plain_code(&self) -> String {
-        let mut code = String::new();
-        for (_, command) in self
-            .uses
-            .files
+    /// The project's code without comments, one command to a line, as the signs in the table expect it: first that
+    /// which the `raised` minimums govern, and then all of it.
+    fn plain_code(&self, raised: &BTreeSet<Site>) -> [String; 2] {
+        let model = self.model;
+        let kept = model
+            .minimums
             .iter()
-            .filter(|it| self.model.reached.contains(it))
-            .flat_map(|&it| self.files.get(it).commands())
-        {
-            let arguments: Vec<&str> =
-                command.arguments.iter().map(|argument| self.files.text(argument.span)).collect();
-            code.extend([&command.name, "(", &arguments.join(" "), ")\n"]);
+            .map(|(declared, _)| declared)
+            .filter(|it| !raised.contains(&it.site) && it.directory.0 > 0);
+        let kept: Vec<&str> = kept.map(|declared| model.directory(declared.directory).path.as_str()).collect();
+        let (mut governed, mut others) = (String::new(), String::new());
+        let files = self.uses.files.iter().filter(|it| self.project.wants_edits && model.reached.contains(it));
+        for file in files.map(|&file| self.files.get(file)) {
+            let code = if kept.iter().any(|folder| paths::is_within(&file.path, folder)) {
+                &mut others
+            } else {
+                &mut governed
+            };
+            for (_, command) in file.commands() {
+                let arguments: Vec<&str> =
+                    command.arguments.iter().map(|argument| self.files.text(argument.span)).collect();
+                code.extend([&command.name, "(", &arguments.join(" "), ")\n"]);
+            }
         }
-        code
+        let all = governed.clone() + &others;
+        [governed, all]
     }
 
-    fn kept_policies(&mut self, from: Version, to: Version, code: &str) -> Vec<String> {
+    fn kept_policies(&mut self, from: Version, to: Version, code: &[String; 2]) -> Vec<String> {
         let mut lines = Vec::new();
         for policy in
             POLICIES.iter().filter(|policy| self.project.wants_edits && from < policy.since && policy.since <= to)
         {
-            if self.relies_on(policy, code) {
+            if self.relies_on(policy, &code[usize::from(policy.global)]) {
                 let keep = policy.keep.clone().unwrap_or_else(|| format!("cmake_policy(SET {} OLD)", policy.id));
                 lines.push(format!("{keep} # {}", policy.why));
                 self.note(format!("Policy {} keeps its old behaviour, because {}.", policy.id, policy.why));

@@ -97,25 +97,33 @@ impl Plan<'_> {
             moved = format!("if({text})\n  {}\nendif()", moved.replace('\n', "\n  "));
             outermost = *model.runs(start).first()?;
         }
-        let between = outermost.order.min(anchor.step.order)..outermost.order.max(anchor.step.order);
-        let is_changed = |name: &str| {
-            let is_set_here = |step: &Step| {
-                let command = self.files.command(step.site);
-                let is_package = command.name == "find_package"
-                    && name.to_ascii_uppercase().starts_with(&self.files.argument(step.site, 0).to_ascii_uppercase());
-                is_package
-                    || (!command.name.ends_with("if")
-                        && command.arguments.iter().any(|it| self.files.text(it.content) == name))
-            };
-            name.starts_with(char::is_alphabetic)
-                && !matches!(name, "NOT" | "AND" | "OR")
-                && model.steps[between.start as usize..between.end as usize].iter().any(is_set_here)
-                || name.starts_with("CUDA_")
-                || name.starts_with("CMAKE_CURRENT_")
-                || name.starts_with("ARG")
-        };
-        let mut read = names.into_iter().chain(references(code).into_iter().map(|(_, name)| &code[name]));
+        let is_same = names.into_iter().all(|name| !self.may_change(name, outermost, anchor.step))
+            && references(code).into_iter().all(|(_, name)| !self.may_change(&code[name], *run, anchor.step));
         let is_in_macro = model.frame(run.frame).kind == FrameKind::Macro || model.is_in_function(*run);
-        (model.entails(anchor.step.cond, outermost.cond) && !is_in_macro && !read.any(is_changed)).then_some(moved)
+        (model.entails(anchor.step.cond, outermost.cond) && !is_in_macro && is_same).then_some(moved)
+    }
+
+    /// Whether a variable may have another value at one step than at the other.
+    fn may_change(&self, name: &str, one: Step, other: Step) -> bool {
+        let sets_it = |step: &Step| {
+            let (command, first) = (self.files.command(step.site), self.files.argument(step.site, 0));
+            match command.name.as_str() {
+                "if" | "elseif" => false,
+                "find_package" => name.to_ascii_uppercase().starts_with(&first.to_ascii_uppercase()),
+                _ => command.arguments.iter().any(|it| self.files.text(it.content) == name),
+            }
+        };
+        let between = &self.model.steps[one.order.min(other.order) as usize..one.order.max(other.order) as usize];
+        let is_variable = name.starts_with(char::is_alphabetic) && !matches!(name, "NOT" | "AND" | "OR");
+        ["CUDA_", "CMAKE_CURRENT_", "ARG"].iter().any(|start| name.starts_with(start))
+            || (is_variable && between.iter().any(sets_it))
+    }
+
+    /// As `moved_to_setup`, for a command that goes, and takes its comments along.
+    pub(super) fn move_to_setup(&mut self, site: Site, code: &str) -> Option<String> {
+        self.moved_to_setup(site, code)?;
+        let comments = self.editor.take_comments(site);
+        self.editor.remove(site);
+        Some(comments + &self.moved_to_setup(site, code)?)
     }
 }

@@ -174,8 +174,23 @@ impl Plan<'_> {
         };
         links_shared
             || self.setup.runtime.is_variable
-            || !model.entails(target.cond(), model.compiles_cuda(target))
+            || (!model.entails(target.cond(), model.compiles_cuda(target)) && !self.inherits_runtime(target))
             || (target.kind == TargetKind::Library && (!target.shared.is_false() || leaves_scope()))
+    }
+
+    /// Whether a program always links a library of ours that passes the runtime on.
+    fn inherits_runtime(&self, target: &Target) -> bool {
+        let passes_it_on = |library: &Target| {
+            library.legacy.is_some() && library.kind == TargetKind::Library && self.needs_runtime(library)
+        };
+        let mut links = target.settings.get(Setting::Links).iter();
+        target.kind == TargetKind::Executable
+            && self.constant_keyword().is_some_and(|keyword| keyword != "PRIVATE")
+            && links.any(|link| {
+                let libraries = self.model.targets_named(&link.word.text).iter().map(|&id| self.model.target(id));
+                let passing = self.logic.any(libraries.filter(|it| passes_it_on(it)).map(Target::cond));
+                self.model.entails(target.cond(), self.logic.and(link.word.cond, passing))
+            })
     }
 
     fn link_runtime(&mut self, at: usize) {
@@ -205,7 +220,11 @@ impl Plan<'_> {
                 .flat_map(|maker| maker.targets.iter().map(|target| target.id))
                 .collect();
         let mut served = BTreeSet::new();
-        for target in model.targets.iter().filter(|target| self.project.wants_edits && !linked.contains(&target.id)) {
+        for target in model.targets.iter().filter(|target| {
+            self.project.wants_edits
+                && !linked.contains(&target.id)
+                && (self.setup.runtime.uses_paths || !self.inherits_runtime(target))
+        }) {
             let includes = model.entries(target, Setting::Includes);
             let toolkits =
                 includes.iter().filter(|it| it.word.is_only(Unknown::Toolkit) && it.word.text.contains("INCLUDE"));

@@ -165,6 +165,9 @@ impl<'f> Evaluator<'_, 'f> {
                 (_, Some(package)) => this.outside_package(package, args),
                 _ if module == "select_compute_arch" || has(args, "OPTIONAL") && first.known().is_some() => {}
                 _ if CMAKE.modules.starts(module) && (module == name || name.contains("CMAKE_ROOT")) => {}
+                // What the user adds is theirs to mind.
+                _ if first.value.pieces.iter().any(|piece| piece.unknown() == Some(Unknown::User))
+                    && this.logic.by_default(this.cond).is_false() => {}
                 // A package's own file, such as `${VTK_USE_FILE}`.
                 _ if name.ends_with("_USE_FILE}") => this.mark_unread(UnreadKind::Package),
                 _ => this.mark_unread(UnreadKind::Include),
