@@ -26,7 +26,7 @@ impl Plan<'_> {
             let is_free = |name: &String| {
                 argument(name) == *name
                     && self.model.targets_named(name).is_empty()
-                    && self.makers.iter().all(|it| it.name != *name)
+                    && self.makers[..at].iter().all(|it| it.name != *name)
             };
             self.makers[at].name = name.filter(is_free).unwrap_or("${module_target}".to_owned());
         }
