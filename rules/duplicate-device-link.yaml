@@ -20,12 +20,16 @@ bad:
     target_link_libraries(app PRIVATE count order)
   count.cu: |
     __global__ void count_row() {}
-    __global__ void count() { count_row<<<1, 1>>>(); }
+    __global__ void count_all() { count_row<<<1, 1>>>(); }
+    void count() { count_all<<<1, 1>>>(); }
   order.cu: |
     __global__ void order_row() {}
-    __global__ void order() { order_row<<<1, 1>>>(); }
+    __global__ void order_all() { order_row<<<1, 1>>>(); }
+    void order() { order_all<<<1, 1>>>(); }
   main.cpp: |
-    int main() {}
+    void count();
+    void order();
+    int main() { count(); order(); }
 good:
   CMakeLists.txt: |
     cmake_minimum_required(VERSION 3.20)

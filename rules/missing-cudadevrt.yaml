@@ -6,8 +6,7 @@ why: >-
   error if the sources launch from device code, a warning if they use Thrust or the flags ask for the library, and
   otherwise a note.
 fix: >-
-  The migration makes the library implicit. Where that is blocked or not selected, link `${CUDA_cudadevrt_LIBRARY}`
-  (safe).
+  Link `${CUDA_cudadevrt_LIBRARY}`. The migration then drops that link, since the CUDA language implies it.
 errors:
   - "undefined reference to `__fatbinwrap_..._cuda_device_runtime_..."
   - "unresolved external symbol __fatbinwrap_..._cuda_device_runtime_..."

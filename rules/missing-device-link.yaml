@@ -1,13 +1,18 @@
 severity: error
 summary: Separable objects reach a program, and nothing device-links them
 why: >-
-  A separable static library leaves the device link to the target that links it. That target cannot do it if CUDA is
-  not enabled in its directory, or if the objects come from an object library and it is not separable itself.
+  A separable library leaves the device link to the target that links it. That target cannot do it if CUDA is not
+  enabled in its directory, or if the objects come from an object library and it is not separable itself. A static
+  library that is not separable and links one that is gets the device link, and the program then lacks it. A library
+  that has had its own device link, as each of FindCUDA's has, offers its device symbols to no other, and
+  `cuda_compile` runs no device link at all.
 fix: >-
-  Enable CUDA in a directory above both, or set `CUDA_RESOLVE_DEVICE_SYMBOLS` on the library.
+  Move the device link with `CUDA_RESOLVE_DEVICE_SYMBOLS` or `CUDA_SEPARABLE_COMPILATION`. Where the library cannot
+  run it, enable CUDA in a directory above both targets (unsafe).
 errors:
   - "undefined reference to `__cudaRegisterLinkedBinary_..."
   - "unresolved external symbol __cudaRegisterLinkedBinary_..."
+  - "nvlink error ...: Undefined reference to ..."
 bad:
   CMakeLists.txt: |
     cmake_minimum_required(VERSION 3.20)

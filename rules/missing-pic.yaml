@@ -1,12 +1,13 @@
 severity: error
 summary: CUDA objects that are not position-independent go into a shared library
 why: >-
-  A static library's objects are built without `-fPIC` unless asked. FindCUDA adds it only for shared libraries, and
-  ignores `POSITION_INDEPENDENT_CODE`.
+  A static or object library's objects are built without `-fPIC` unless asked. FindCUDA ignores
+  `POSITION_INDEPENDENT_CODE`, and adds the flag only to the sources of a shared library, not to its device link.
 fix: >-
   Set `POSITION_INDEPENDENT_CODE`, or with FindCUDA pass `-fPIC` to the host compiler.
 errors:
   - "relocation ... can not be used when making a shared object; recompile with -fPIC"
+  - "relocation ... cannot be used against ...; recompile with -fPIC"
 bad:
   CMakeLists.txt: |
     cmake_minimum_required(VERSION 3.20)

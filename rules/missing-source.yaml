@@ -1,13 +1,16 @@
 severity: error
 summary: A function is defined only in a CUDA file that is not built into the program
 why: >-
-  The program calls a function whose only definition is in a `.cu` file beside it, and no target or Makefile recipe
-  compiles that file into the program.
+  The program calls a function whose only definition is in a `.cu` file of the project, and no target or Makefile
+  recipe builds that file into the program. Nothing is reported if a library or an object that cannot be read may
+  define it.
 fix: >-
-  Add the file (unsafe).
+  Add the file, or link the library that has it (unsafe).
 errors:
   - "undefined reference to `..."
   - "unresolved external symbol ..."
+  - "ptxas fatal ...: Unresolved extern function ..."
+  - "nvlink error ...: Undefined reference to ..."
 bad:
   CMakeLists.txt: |
     cmake_minimum_required(VERSION 3.20)

@@ -3,16 +3,23 @@ summary: Something needs the CUDA toolkit, and nothing provides it
 why: >-
   Enabling the language gives the toolkit's headers to `.cu` files only, and defines no `CUDA::` target. A C++ file
   that includes those headers, a link to such a target, and the users of an installed package each need
-  `find_package(CUDAToolkit)`. With CUDA 13, FindCUDA's include path also lacks Thrust and CUB.
+  `find_package(CUDAToolkit)`. A program gets no runtime for its CUDA objects if its directory lacks the language, or
+  if they come from `cuda_compile`. With CUDA 13, FindCUDA's include path also lacks Thrust and CUB.
 fix: >-
-  Find the toolkit, and link the target that is needed.
+  Find the toolkit, and link the target that is needed. That is unsafe for an exported target.
 errors:
   - "fatal error: cuda_runtime.h: No such file or directory"
   - "fatal error: cuda...h: No such file or directory"
   - "fatal error: thrust/...: No such file or directory"
-  - "Cannot open include file: 'cuda...h'"
+  - "fatal error: cublas...h: No such file or directory"
+  - "fatal error: cufft...h: No such file or directory"
+  - "fatal error: curand...h: No such file or directory"
+  - "fatal error: cus...h: No such file or directory"
+  - "fatal error: cub/...: No such file or directory"
+  - "undefined reference to `__cudaRegisterFatBinary..."
   - "links to: CUDA::... but the target was not found"
   - "contains: CUDA::... but the target was not found"
+  - "links to target \"CUDA::...\" but the target was not found"
 bad:
   CMakeLists.txt: |
     cmake_minimum_required(VERSION 3.20)

@@ -3,6 +3,7 @@
 //! `CASE=text cargo test --test suite` runs only the cases that have `text` in their name.
 
 mod cases;
+mod diagnose;
 mod differential;
 mod examples;
 mod harness;
