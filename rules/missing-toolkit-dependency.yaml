@@ -3,8 +3,8 @@ summary: Something needs the CUDA toolkit, and nothing provides it
 why: >-
   Enabling the language gives the toolkit's headers to `.cu` files only, and defines no `CUDA::` target. A C++ file
   that includes those headers, a link to such a target, and the users of an installed package each need
-  `find_package(CUDAToolkit)`. A program gets no runtime for its CUDA objects if its directory lacks the language, or
-  if they come from `cuda_compile`. With CUDA 13, FindCUDA's include path also lacks Thrust and CUB.
+  `find_package(CUDAToolkit)`. The runtime is linked unasked only by `cuda_add_*`, and to a program that holds CUDA
+  objects in a directory that has the language. With CUDA 13, FindCUDA's include path also lacks Thrust and CUB.
 fix: >-
   Find the toolkit, and link the target that is needed. That is unsafe for an exported target.
 errors:
@@ -16,6 +16,7 @@ errors:
   - "fatal error: curand...h: No such file or directory"
   - "fatal error: cus...h: No such file or directory"
   - "fatal error: cub/...: No such file or directory"
+  - "undefined reference to `cuda..."
   - "undefined reference to `__cudaRegisterFatBinary..."
   - "links to: CUDA::... but the target was not found"
   - "contains: CUDA::... but the target was not found"

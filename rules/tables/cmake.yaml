@@ -10,11 +10,12 @@ modules: >-
 plain_packages: >-
   Threads OpenMP OpenGL GLUT GLEW glfw3 X11 Boost Eigen3 ZLIB BZip2 PNG JPEG TIFF Git Doxygen PkgConfig GTest
   Python Python2 Python3 PythonInterp PythonLibs Perl SWIG Java JNI BLAS LAPACK Protobuf HDF5 CURL OpenSSL
-  SQLite3 Freetype fmt gflags Catch2
+  SQLite3 Freetype fmt gflags Catch2 MPI OpenCL Vulkan OpenAL SDL Matlab Lua LibXml2 EXPAT GSL BISON FLEX Curses Iconv
+  ICU GIF LibLZMA Ruby TCL wxWidgets Subversion LATEX Gnuplot FLTK DevIL ImageMagick Armadillo Backtrace
 # Other packages and libraries that define none of a project's own functions, nor the device runtime.
 # By their start, in lower case.
 well_known_libraries: >-
-  opencv pcl vtk qt mpi torch tbb glog benchmark gmock gomp glu glm glfw sdl assimp ceres pangolin pybind11 spdlog
+  opencv pcl vtk qt torch tbb glog benchmark gmock gomp glu glm glfw sdl assimp ceres pangolin pybind11 spdlog
   yaml-cpp jsoncpp nlohmann nccl cudnn nvinfer nvonnxparser nvjpeg nvrtc nvidia-ml nvtoolsext culibos cublas mkl
   openblas fftw numa hwloc ws2_32
 # The same, by their whole name.

@@ -53,6 +53,11 @@ headers:
   nvrtc: nvrtc.h
   nvml: nvml.h
   nppc: npp.h nppi.h npps.h nppcore.h
+# Functions of the runtime, of which nearly every program that needs it calls one.
+runtime_functions: >-
+  cudaMalloc cudaMallocHost cudaMallocManaged cudaFree cudaMemcpy cudaMemcpyAsync cudaMemset cudaDeviceSynchronize
+  cudaDeviceReset cudaSetDevice cudaGetDevice cudaGetDeviceCount cudaGetDeviceProperties cudaGetLastError
+  cudaStreamCreate cudaEventCreate cudaRuntimeGetVersion
 # These moved to include/cccl in CUDA 13.
 cccl_headers: thrust/ cub/ cuda/std/
 

@@ -134,6 +134,7 @@ pub struct Toolkits {
     pub removed_libraries: BTreeMap<String, RemovedLibrary>,
     pub installations: Vec<String>,
     pub headers: BTreeMap<String, Names>,
+    pub runtime_functions: Names,
     pub cccl_headers: Names,
     pub system_headers: Names,
 }

@@ -45,10 +45,11 @@ pub fn diagnose<'a>(files: &Files, log: &'a Log, findings: &[Finding]) -> Vec<Di
             }
         }
         diagnosis.outside_causes.dedup();
-        let is_worth_showing = if ranked.is_empty() {
-            !symptom.is_warning || diagnoses.is_empty()
-        } else {
-            ranked.iter().any(|it| !shown.contains(it))
+        // Beside an error that is explained, a warning is noise.
+        let is_explained = diagnoses.iter().any(|it| !it.symptom.is_warning && !it.findings.is_empty());
+        let is_worth_showing = match ranked.is_empty() {
+            true => !symptom.is_warning || diagnoses.is_empty(),
+            false => !(symptom.is_warning && is_explained) && ranked.iter().any(|it| !shown.contains(it)),
         };
         diagnosis
             .findings

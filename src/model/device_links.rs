@@ -104,10 +104,11 @@ impl Model<'_> {
         }
         let unlinked = |Member { target, holder, cond, through }| {
             let needed = self.logic.and(cond, self.is_relocatable(target));
-            let cond = self.unmet(needed, linked.get(&target.id).copied().unwrap_or(Cond::FALSE));
-            let is_sure = !cond.is_false()
-                && ![binary, holder, target].iter().any(|it| it.is_opaque)
-                && !self.has_unread(UnreadKind::Include);
+            let cond = self.unmet(
+                needed,
+                self.logic.or(linked.get(&target.id).copied().unwrap_or(Cond::FALSE), self.unread_includes()),
+            );
+            let is_sure = !cond.is_false() && ![binary, holder, target].iter().any(|it| it.is_opaque);
             is_sure.then_some(Unlinked { binary: binary.id, target: target.id, holder: holder.id, cond, through })
         };
         self.members(binary).into_iter().filter_map(unlinked).collect()

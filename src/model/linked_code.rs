@@ -42,31 +42,33 @@ impl Source {
 }
 
 impl<'a> Model<'a> {
+    /// Whether all the code of a process is in the project's C, C++ and CUDA files, by default and where `given` holds.
+    pub fn is_all_readable(&self, root: &Target, given: Cond) -> bool {
+        let is_open = |cond| self.holds_by_default(self.logic.and(cond, given));
+        let is_unknown = |source: &Source| {
+            source.may_define_anything()
+                || source.object_library().is_some_and(|name| self.targets_named(name).is_empty())
+        };
+        let hides_code = |it: &Member| {
+            (it.target.is_opaque && is_open(it.cond))
+                || it
+                    .target
+                    .sources
+                    .iter()
+                    .any(|source| is_unknown(source) && is_open(self.logic.and(it.cond, source.cond())))
+        };
+        !is_open(self.unread_includes())
+            && !is_open(self.links_any(root, |link| self.may_define_anything(link)))
+            && !self.process(root).iter().any(hides_code)
+    }
+
     /// The code of a process where `given` holds. `None` if some of it cannot be read.
     pub fn linked_code(&'a self, root: &Target, given: Cond) -> Option<LinkedCode<'a>> {
         let logic = &self.logic;
-        let is_open = |cond| logic.overlap(cond, given) && self.holds_by_default(logic.and(cond, given));
-        if is_open(self.links_any(root, |link| self.may_define_anything(link))) || self.has_unread(UnreadKind::Include)
-        {
-            return None;
-        }
         let mut code = LinkedCode { model: self, objects: Vec::new(), definers: FxHashMap::default() };
-        for Member { target, holder, cond, .. } in
-            self.process(root).into_iter().filter(|it| logic.overlap(it.cond, given))
-        {
-            let is_unknown_objects =
-                |it: &Source| it.object_library().is_some_and(|name| self.targets_named(name).is_empty());
-            if target.is_opaque
-                || target
-                    .sources
-                    .iter()
-                    .any(|it| (it.may_define_anything() || is_unknown_objects(it)) && is_open(it.cond()))
-            {
-                return None;
-            }
-            let is_compiled =
-                |it: &Source| (it.is_host_source() || !it.as_cuda.is_false()) && logic.overlap(it.cond(), given);
-            for (source, unit) in self.units(target, is_compiled) {
+        let members = self.is_all_readable(root, given).then(|| self.process(root))?;
+        for Member { target, holder, cond, .. } in members.into_iter().filter(|it| logic.overlap(it.cond, given)) {
+            for (source, unit) in self.units(target, |it| it.is_compiled() && logic.overlap(it.cond(), given)) {
                 if unit.has_gaps() {
                     return None;
                 }
@@ -89,17 +91,21 @@ impl<'a> LinkedCode<'a> {
         self.definers.contains_key(name) || self.objects.iter().any(|object| object.unit.macro_mentions(name))
     }
 
-    /// The first call of each function that the project declares and the process does not define.
+    /// For each target, the first call of each function that the project declares and the process does not define.
     pub fn undefined_calls(&self) -> Vec<UndefinedCall<'a>> {
         let mut taken: Vec<usize> = (0..self.objects.len()).filter(|&place| !self.objects[place].is_optional).collect();
         let mut is_taken: FxHashSet<usize> = taken.iter().copied().collect();
         let (mut calls, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
+        let path = |&place: &usize| self.objects[place].unit.files().next().map(|file| &file.path);
         while let Some(Object { target, cond, unit, .. }) = taken.get(next).map(|&place| &self.objects[place]) {
             for (call, symbol) in
-                unit.imports().into_iter().filter(|(_, symbol)| seen.insert((&symbol.at.name, &symbol.scope)))
+                unit.imports().into_iter().filter(|(_, it)| seen.insert((&it.at.name, &it.scope, target.id)))
             {
-                match self.definers.get(&symbol.at.name).map(Vec::as_slice) {
-                    Some(&[only]) => taken.extend(is_taken.insert(only).then_some(only)),
+                match self.definers.get(&symbol.at.name) {
+                    // One file may be in several targets that exclude each other. Of two files, either may be taken.
+                    Some(places) if places.iter().all(|place| path(place) == path(&places[0])) => {
+                        taken.extend(places.iter().filter(|&&place| is_taken.insert(place)));
+                    }
                     None if !self.defines(&symbol.at.name) => {
                         let (span, declaration) = (self.model.span_of(call.place), symbol.clone());
                         calls.push(UndefinedCall { target, cond: *cond, span, declaration });

@@ -356,6 +356,16 @@ impl Logic {
         true_atoms
     }
 
+    /// The subjects of the atoms that `cond` depends on.
+    pub fn subjects(&self, cond: Cond) -> Vec<SmolStr> {
+        let subjects = RefCell::new(Vec::new());
+        self.rewrite(cond, |atom| {
+            subjects.borrow_mut().push(atom.subject.clone());
+            Fate::Keep
+        });
+        subjects.into_inner()
+    }
+
     /// Roughly the memory in use.
     pub fn bytes(&self) -> usize {
         let diagram = self.0.borrow();

@@ -285,10 +285,10 @@ impl<'f> Model<'f> {
         if cond.is_false() || self.holds_by_default(cond) || !self.holds_by_default(self.logic.and(needed, provided)) {
             return cond;
         }
-        let is_option = |atom: &Atom| matches!(atom.predicate.as_str(), "is on" | "is off");
-        self.logic.rewrite(cond, |atom| {
-            if atom.kind == AtomKind::Choice && !is_option(atom) { Fate::Set(false) } else { Fate::Keep }
-        })
+        let is_undeclared =
+            |atom: &Atom| atom.kind == AtomKind::Choice && !matches!(&*atom.predicate, "is on" | "is off");
+        self.logic
+            .and(cond, self.logic.rewrite(cond, |atom| if is_undeclared(atom) { Fate::Set(false) } else { Fate::Keep }))
     }
 
     /// "when `USE_CDP` is on", or nothing if `cond` holds for everyone.
@@ -296,7 +296,10 @@ impl<'f> Model<'f> {
         let relevant = self.relevant(cond);
         let by_default = self.logic.by_default(relevant);
         let plainest = if by_default.is_false() { relevant } else { by_default };
-        let atoms = self.logic.witness(plainest).into_iter().filter(|atom| !atom.predicate.is_empty());
+        // What it takes to configure the project at all is no part of this fault.
+        let own = self.logic.subjects(cond);
+        let is_telling = |atom: &Atom| !atom.predicate.is_empty() && own.contains(&atom.subject);
+        let atoms = self.logic.witness(plainest).into_iter().filter(is_telling);
         let mut facts: Vec<Atom> = atoms.collect();
         // "is set" says nothing beside a more exact fact about the same variable.
         facts.reverse();

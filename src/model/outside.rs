@@ -46,9 +46,12 @@ impl Model<'_> {
 
     /// Whether a link may be to a target that we cannot see, which brings any flags and headers.
     pub fn may_be_unknown_target(&self, link: &Word) -> bool {
+        let is_found_file = |piece: &Piece| {
+            self.files.site_at(piece.origin).is_some_and(|site| self.files.command(site).name == "find_library")
+        };
         match link.known() {
             _ if link.is_from_toolkit() || link.is_from_plain_package() || self.is_own_target(link) => false,
-            None => true,
+            None => !link.value.pieces.iter().filter(|piece| piece.unknown().is_some()).all(is_found_file),
             Some(text) if text.starts_with('-') || text.contains('/') || NVCC.system_libraries.contains(text) => false,
             Some(text) => text.contains("::") || !self.unread.is_empty() || !self.targets_named(text).is_empty(),
         }

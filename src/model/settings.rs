@@ -21,6 +21,7 @@ pub(super) struct Memo {
     pub(super) contents: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
     pub(super) relocatable: RefCell<FxHashMap<TargetId, Cond>>,
     pub(super) device_links: RefCell<FxHashMap<TargetId, Rc<[DeviceInput]>>>,
+    unread_includes: OnceCell<Cond>,
     pub(super) has_relocatable: OnceCell<bool>,
     pub(super) links_by_hand: OnceCell<bool>,
     pub(super) unlinked: OnceCell<Vec<Unlinked>>,
@@ -284,7 +285,13 @@ impl Model<'_> {
     pub fn has_hidden_flags(&self, target: &Target) -> Cond {
         let opaque =
             self.logic.any(self.nvcc_flags(target).iter().filter(|flag| flag.is_opaque()).map(|flag| flag.cond));
-        self.logic.or(opaque, Cond::from(target.is_opaque || self.has_unread(UnreadKind::Include)))
+        self.logic.any([opaque, Cond::from(target.is_opaque), self.unread_includes()])
+    }
+
+    /// When the project includes a file that we cannot read, which may set any variable.
+    pub fn unread_includes(&self) -> Cond {
+        let includes = self.unread.iter().filter(|unread| unread.kind == UnreadKind::Include);
+        *self.memo.unread_includes.get_or_init(|| self.logic.any(includes.map(|unread| unread.step.cond)))
     }
 
     pub fn has_unread(&self, kind: UnreadKind) -> bool {

@@ -94,6 +94,10 @@ impl Source {
         self.entry.word.cond
     }
 
+    pub fn is_compiled(&self) -> bool {
+        self.is_host_source() || !self.as_cuda.is_false()
+    }
+
     /// Whether the C or C++ compiler gets it.
     pub fn is_host_source(&self) -> bool {
         matches!(self.kind(), Some(SourceKind::C | SourceKind::Cxx)) && self.as_cuda.is_false()

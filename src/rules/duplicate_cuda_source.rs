@@ -10,7 +10,7 @@ use super::repair::{Mends, remove_source};
 use crate::catalog::{RuleId, Severity, TOOLKITS};
 use crate::cuda::{self, Symbol};
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Cond, Flow, Member, Model, Setting, Source, Target, TargetId, TargetKind, Word};
+use crate::model::{Cond, Directory, Flow, Member, Model, Setting, Source, Target, TargetId, TargetKind, Word};
 use crate::project::Project;
 
 /// One compilation of the file.
@@ -159,7 +159,7 @@ fn defines_the_same_symbols(model: &Model, target: &Target, path: &str, differin
             model.files.probe(&file.path, |text| !cuda::find_word(text, name).all(is_in_body))
         })
     };
-    let has_own_flags = |directory: &crate::model::Directory| {
+    let has_own_flags = |directory: &Directory| {
         directory.source_properties.get(path).is_some_and(|it| !it.settings.get(Setting::Definitions).is_empty())
     };
     (symbols.is_empty() || symbols.iter().any(Symbol::is_exported))
@@ -179,7 +179,6 @@ fn safety(model: &Model, pair: &Pair, all: &[Pair]) -> Option<FixKind> {
         .find(|it| it.target.id == library.id);
     let reaches = if library.kind == TargetKind::Objects { taken?.cond } else { linked? };
     let stays = |source: &&Source| !all.iter().any(|it| std::ptr::eq(it.consumer.source, *source));
-    let is_compiled = |source: &&Source| source.is_host_source() || !source.as_cuda.is_false();
     let needs_device_code = model
         .device_references()
         .iter()
@@ -188,7 +187,7 @@ fn safety(model: &Model, pair: &Pair, all: &[Pair]) -> Option<FixKind> {
         || model.logic.overlap(reaches, model.host_gets(library, "-fvisibility"))
             && model.code_mentions(|it| it.contains("-fvisibility"));
     if !model.entails(pair.consumer.source.as_cuda, model.logic.and(reaches, pair.library.source.as_cuda))
-        || !consumer.sources.iter().filter(stays).any(|it| is_compiled(&it))
+        || !consumer.sources.iter().filter(stays).any(Source::is_compiled)
         || (is_shared && hides_symbols)
         || (needs_device_code && !model.resolves_device_symbols(library).is_false())
     {

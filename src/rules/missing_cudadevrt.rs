@@ -4,7 +4,7 @@ use super::fault;
 use super::repair::{Mends, link_library};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Cond, Model, Target, TargetKind, UnreadKind};
+use crate::model::{Cond, Model, Target, TargetKind};
 use crate::project::Project;
 use crate::syntax::Span;
 
@@ -17,7 +17,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             && !model.resolves_device_symbols(target).is_false()
     };
     let programs: Vec<&Target> = model.targets.iter().filter(is_candidate).collect();
-    if programs.is_empty() || model.has_unread(UnreadKind::Include) || model.linker_flags_mention(&["cudadevrt"]) {
+    if programs.is_empty() || model.linker_flags_mention(&["cudadevrt"]) {
         return;
     }
     let mut mends = Mends::default();
@@ -43,7 +43,7 @@ fn links_device_runtime(model: &Model, program: &Target) -> Cond {
         let from_findcuda = if is_library { model.is_separable(member.target) } else { Cond::FALSE };
         logic.and(member.cond, logic.or(from_findcuda, model.compiles_natively(member.target)))
     });
-    logic.or(named, logic.any(implied))
+    logic.any(implied.chain([named, model.unread_includes()]))
 }
 
 fn finding(model: &Model, program: &Target, lacks: Cond) -> Option<Finding> {

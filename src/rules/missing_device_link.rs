@@ -1,11 +1,11 @@
 //! Separable objects reach a program, and no device link takes them, or none takes them together.
 
 use super::fault;
-use super::repair::{Mends, set_property};
+use super::repair::{Mends, enable_language, leave_device_link, set_property};
 use crate::catalog::{RuleId, Severity};
 use crate::cuda::SymbolKind;
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, DeviceReference, Member, Model, RESOLVES, SEPARABLE, Target, TargetKind, Unlinked};
+use crate::model::{Cond, DeviceReference, Member, Model, RESOLVES, SEPARABLE, Step, Target, TargetKind, Unlinked};
 use crate::project::Project;
 use crate::syntax::Span;
 
@@ -170,17 +170,15 @@ fn fix(model: &Model, remedies: &[Remedy]) -> Option<Fix> {
         match *remedy {
             Remedy::MakeSeparable(holder) => set_property(model, &mut editor, &[holder], SEPARABLE, true)?,
             Remedy::Resolve(library) => set_property(model, &mut editor, &[library], RESOLVES, true)?,
-            Remedy::LeaveToProgram(library) => {
-                kind = kind.max(super::repair::leave_device_link(model, &mut editor, &[library])?)
-            }
+            Remedy::LeaveToProgram(library) => kind = kind.max(leave_device_link(model, &mut editor, &[library])?),
             Remedy::EnableLanguage(program) => {
                 // An architecture that the library's directory sets for itself would be missing from the device link.
-                let is_local = |step: crate::model::Step| !model.is_within(program.directory(), step.directory);
+                let is_local = |step: Step| !model.is_within(program.directory(), step.directory);
                 let mut writes = model.writes_to("CMAKE_CUDA_ARCHITECTURES");
                 if writes.any(|it| is_local(it.step)) || model.code_mentions(|it| it.contains(" CUDA_ARCHITECTURES")) {
                     return None;
                 }
-                super::repair::enable_language(model, &mut editor, program.step, program.cond())?;
+                enable_language(model, &mut editor, program.step, program.cond())?;
                 kind = FixKind::Unsafe;
             }
             Remedy::None => return None,

@@ -4,7 +4,7 @@ use super::fault;
 use super::repair::{Mends, add_nvcc_option, set_property};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{CompileId, Cond, Model, Source, Target, TargetKind};
+use crate::model::{CompileId, Cond, Linked, Model, Source, Target, TargetKind};
 use crate::project::Project;
 
 const PROPERTY: &str = "POSITION_INDEPENDENT_CODE";
@@ -55,9 +55,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 fn native(model: &Model, target: &Target) -> (Cond, Cond) {
     let logic = &model.logic;
     let is_told = target.property(PROPERTY).map_or(Cond::FALSE, |value| value.presence(logic));
-    let is_asked_by_library = |part: &crate::model::Linked| {
-        model.target(part.target).property("INTERFACE_POSITION_INDEPENDENT_CODE").is_some()
-    };
+    let is_asked_by_library =
+        |part: &Linked| model.target(part.target).property("INTERFACE_POSITION_INDEPENDENT_CODE").is_some();
     let provided = match target.is_linked_binary() {
         // CMake turns the property on for a shared library, whatever the variable says.
         Cond::TRUE => Cond::TRUE,

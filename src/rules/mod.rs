@@ -103,8 +103,10 @@ pub fn check(project: &Project, is_selected: &dyn Fn(RuleId) -> bool) -> Vec<Fin
         check(project, &mut findings);
     }
     findings.retain(|finding| is_selected(finding.rule) && finding.span.is_somewhere());
-    // A line that runs many times is reported once, at its worst.
-    findings.sort_by_key(|finding| (finding.span, finding.rule, std::cmp::Reverse(finding.severity)));
+    // A line that runs many times is reported once, at its worst, and under the fewest conditions.
+    findings.sort_by_key(|finding| {
+        (finding.span, finding.rule, std::cmp::Reverse(finding.severity), finding.message.len())
+    });
     findings.dedup_by_key(|finding| (finding.span, finding.rule));
     findings
 }
