@@ -146,3 +146,11 @@ cases:
         add_library(api STATIC api.cpp)
       endif()
       target_link_libraries(api PRIVATE kernels)
+  a variable that the project does not declare takes the flag away:
+    cmake: |
+      if(NOT FAST_CODE)
+        set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+      endif()
+      add_library(kernels STATIC kernels.cu)
+      add_library(api SHARED api.cpp)
+      target_link_libraries(api PRIVATE kernels)

@@ -249,3 +249,13 @@ cases:
       find_package(Kokkos REQUIRED)
       add_executable(app nested.cu)
       target_link_libraries(app PRIVATE Kokkos::kokkos)
+  a library that was searched for brings no flags:
+    cmake: |
+      find_library(SOLVER solver)
+      add_executable(app nested.cu) #~ error
+      target_link_libraries(app PRIVATE ${SOLVER})
+    fixed: |
+      find_library(SOLVER solver)
+      add_executable(app nested.cu)
+      set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+      target_link_libraries(app PRIVATE ${SOLVER})

@@ -245,3 +245,23 @@ cases:
       target_link_libraries(kernels PRIVATE CUDA::curand)
       install(TARGETS kernels EXPORT demoConfig)
       install(EXPORT demoConfig DESTINATION lib/cmake/demo)
+  a C++ program calls the runtime beside a shared library:
+    cmake: |
+      add_library(kernels SHARED kernels.cu)
+      add_executable(app host.cpp) #~ error: calls the CUDA runtime
+      target_include_directories(app PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+      target_link_libraries(app PRIVATE kernels)
+    fixed: |
+      find_package(CUDAToolkit REQUIRED)
+      add_library(kernels SHARED kernels.cu)
+      add_executable(app host.cpp)
+      target_link_libraries(app PRIVATE CUDA::cudart_static)
+      target_include_directories(app PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+      target_link_libraries(app PRIVATE kernels)
+    build: fails
+  a link that tests for its target:
+    cmake: |
+      add_executable(app main.cu)
+      if(TARGET CUDA::curand)
+        target_link_libraries(app PRIVATE CUDA::curand)
+      endif()
