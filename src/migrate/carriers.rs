@@ -8,7 +8,7 @@ use super::Plan;
 use super::architectures::{Addition, items_of};
 use super::template::reference;
 use crate::catalog::{CommandRole, FINDCUDA};
-use crate::model::{Channel, Flag, Piece, PieceKind};
+use crate::model::{Channel, Flag, Piece, PieceKind, Unknown};
 use crate::nvcc::is_architecture_option;
 use crate::syntax::Site;
 
@@ -60,20 +60,18 @@ impl Plan<'_> {
     fn is_carrier(&self, piece: &Piece, carriers: &mut Carriers) -> Option<bool> {
         let flags = Flag::parse(self.logic, &self.words_behind(piece), Channel::NvccFlags);
         let site = |flag: &Flag| self.files.site_at(flag.words[0].value.origin());
-        let is_selected = |site: Site| self.is_selection(site) && self.files.argument(site, 0) == piece.text;
-        let is_selected = self.uses.commands.iter().any(|(site, _)| is_selected(*site));
         let is_architecture =
             |flag: &Flag| is_architecture_option(flag.name) || site(flag).is_some_and(|it| self.is_selection(it));
-        let is_filled_with_them = || {
-            let sites = self.flow.mentions(&piece.text).iter().filter_map(|&span| self.files.site_at(span));
-            let mut writes = sites.filter_map(|site| self.assignment(site)).filter(|it| it.variable == piece.text);
-            flags.is_empty() && writes.any(|write| write.flags.iter().any(|flag| is_architecture_option(flag.name)))
-        };
-        if !is_selected && !flags.iter().any(is_architecture) && !is_filled_with_them() {
+        // The code shows it also where the model has lost track, or the flags are for a case that it has not seen.
+        let mut alone = Carriers::default();
+        alone.add_name(&piece.text);
+        let is_by_code = self.follow_carriers(&mut alone).is_some_and(|it| !it.is_empty() || alone.has_selection);
+        if !is_by_code && !flags.iter().any(is_architecture) {
             return Some(false);
         }
         for flag in &flags {
             match flag.words[0].value.pieces[0].kind {
+                PieceKind::Unknown(Unknown::Other) if is_by_code => {}
                 _ if !is_architecture(flag) => return None,
                 PieceKind::Literal => carriers.add_site(site(flag)?),
                 _ => carriers.has_selection = true,
@@ -82,8 +80,7 @@ impl Plan<'_> {
         Some(true)
     }
 
-    /// The new code for each command that fills a carrier. `None` if one is used for anything else.
-    pub(super) fn carrier_rewrites(&self, carriers: &mut Carriers) -> Option<Vec<(Site, String)>> {
+    fn follow_carriers(&self, carriers: &mut Carriers) -> Option<Vec<(Site, String)>> {
         let mut rewrites = Vec::new();
         loop {
             if let Some(site) = carriers.pending_sites.pop() {
@@ -91,28 +88,51 @@ impl Plan<'_> {
             } else if let Some(name) = carriers.pending_names.pop() {
                 self.follow_carrier(&name, carriers)?;
             } else {
-                let selections = self.uses.commands.iter().filter(|(site, _)| self.is_selection(*site));
-                let is_followed = |site: Site| {
-                    let output = self.files.argument(site, 0);
-                    output.contains('$')
-                        || carriers.names.contains(output)
-                        || self.flow.users(output).all(|it| it == site)
-                };
-                return selections.into_iter().all(|(site, _)| is_followed(*site)).then_some(rewrites);
+                return Some(rewrites);
             }
         }
+    }
+
+    /// The new code for each command that fills a carrier. `None` if one is used for anything else.
+    pub(super) fn carrier_rewrites(&self, carriers: &mut Carriers) -> Option<Vec<(Site, String)>> {
+        let rewrites = self.follow_carriers(carriers)?;
+        let is_followed = |site: Site| {
+            let output = self.files.argument(site, 0);
+            output.contains('$') || carriers.names.contains(output) || self.flow.users(output).all(|it| it == site)
+        };
+        let mut selections = self.uses.commands.iter().map(|(site, _)| *site).filter(|&site| self.is_selection(site));
+        selections.all(is_followed).then_some(rewrites)
+    }
+
+    /// The commands by which a function sets the variable that its caller names at `position`.
+    fn output_sites(&self, function: &str, position: usize) -> Vec<Site> {
+        let code = self.uses.files.iter().flat_map(|&file| self.files.get(file).commands());
+        let mut sites = Vec::new();
+        for (site, definition) in code.filter(|(_, it)| it.is_definition()) {
+            let output = format!("${{{}}}", self.files.argument(site, position + 1));
+            let body = (site.index..definition.body_end.unwrap_or(0)).map(|index| site.with_index(index));
+            if self.files.argument(site, 0).eq_ignore_ascii_case(function) {
+                sites.extend(body.filter(|&it| self.flow.assigned_variable(it) == Some(&output)));
+            }
+        }
+        sites
     }
 
     fn follow_carrier(&self, name: &str, carriers: &mut Carriers) -> Option<()> {
         for &span in self.flow.mentions(name) {
             let site = self.files.site_at(span)?;
             let command = self.files.command(site);
-            let is_by_name = command.arguments.iter().any(|argument| argument.content == span);
+            let position = command.arguments.iter().position(|argument| argument.content == span);
+let is_by_name = position.is_some();
             let is_sink =
                 self.nvcc_writes.iter().any(|write| write.site == site) || self.makers.iter().any(|it| it.site == site);
             match self.assignment(site) {
                 _ if is_sink || self.uses.is_fallback(site) => {}
                 Some(_) => carriers.add_site(site),
+None if is_by_name && self.is_selection(site) => carriers.has_selection = true,
+None if is_by_name && self.model.own_commands.contains(&command.name) => {
+    self.output_sites(&command.name, position?).into_iter().for_each(|it| carriers.add_site(it))
+}
                 None if is_by_name
                     && (command.name != "list" || self.files.argument(site, 0).ends_with("DUPLICATES")) => {}
                 None if command.name == "message" => {}

@@ -2,6 +2,7 @@
 
 use super::Plan;
 use crate::catalog::{CommandRole, FINDCUDA};
+use crate::files::{File, paths};
 use crate::syntax::{Command, Site};
 
 impl Plan<'_> {
@@ -67,7 +68,10 @@ impl Plan<'_> {
 
     /// A changed copy of FindCUDA may have commands that CMake's never had.
     fn check_vendored_commands(&mut self) {
-        let copies: Vec<_> = self.model.vendored.iter().map(|&file| self.files.get(file)).collect();
+        let mut copies: Vec<_> = self.model.vendored.iter().map(|&file| self.files.get(file)).collect();
+let is_part = |file: &&File| copies.iter().any(|copy| copy.text.contains(paths::file_name(&file.path)));
+let parts: Vec<&File> = self.project.unreached.iter().map(|&file| self.files.get(file)).filter(is_part).collect();
+copies.extend(parts);
         for unread in self.model.unread.iter().filter(|_| !copies.is_empty()) {
             let name = &self.files.command(unread.step.site).name;
             if copies.iter().any(|copy| copy.defines(name)) {

@@ -6,7 +6,8 @@ use super::makers::MakerKind;
 use super::template::{Assignment, needs_shell_quotes, reference};
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
-use crate::cuda::tests_macro;
+use crate::cuda::{SourceKind, tests_macro};
+use crate::files::paths;
 use crate::model::{Flag, LegacyCompile, Piece, Sink, Step, Unknown, UnreadKind, Word, is_false_constant};
 use crate::syntax::{Quoting, Site};
 
@@ -185,7 +186,12 @@ impl<'a> Plan<'a> {
     /// FindCUDA defines `NVCC`.
     fn define_nvcc_macro(&mut self) {
         let tests_it = |path: &String| self.files.probe(path, |text| tests_macro(text, "NVCC"));
-        if !self.project.wants_edits || !self.project.sources.iter().any(tests_it) {
+        // Headers have many extensions, submodules are compiled too, and CMake code may write sources.
+let may_hold_code = |path: &&String| {
+    SourceKind::of(path).is_some() || [".inl", ".inc", ".ipp", ".tpp", ".tcu", ".in", ".cmake"].iter().any(|it| path.ends_with(it))
+};
+let everything = || self.files.glob(&paths::join(&self.model.root, "*"), true);
+if !self.project.wants_edits || !everything().iter().filter(may_hold_code).any(tests_it) {
             return;
         }
         for at in self.cuda_makers() {

@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use crate::catalog::FINDCUDA;
 use crate::eval::policies::{CACHE_KEEPS_VARIABLE, OPTION_KEEPS_VARIABLE};
 use crate::eval::provided::Reader;
 use crate::eval::scope::Binding;
@@ -126,9 +127,17 @@ impl Evaluator<'_, '_> {
         self.cache.get(name).map_or(Cond::FALSE, |entry| entry.defined)
     }
 
+    /// When the project, CMake or FindCUDA has made a cache entry.
+    fn has_entry(&mut self, name: &str) -> Cond {
+        let is_provided = self.provide(name, Reader::Quiet).is_some_and(|it| self.logic.implies(self.cond, it.defined));
+        let is_entry = name.contains("_FLAGS") || FINDCUDA.input(name).is_some_and(|input| input.default.is_some());
+        self.logic.or(self.is_cached(name), Cond::from(is_provided && is_entry))
+    }
+
     pub(super) fn default_cache(&mut self, name: &SmolStr, value: Value, is_switch: bool) {
         self.record_write(name, WriteKind::CacheDefault, &value);
-        self.under(!self.is_cached(name), |this| {
+        let is_there = self.has_entry(name);
+        self.under(!is_there, |this| {
             let entry = this.users_or(name, value, is_switch);
             this.set_cache(name, entry);
             if !this.is_new(CACHE_KEEPS_VARIABLE) {
@@ -167,7 +176,8 @@ impl Evaluator<'_, '_> {
     fn declare_option(&mut self, name: &SmolStr, default: Value) {
         self.record_write(name, WriteKind::CacheDefault, &default);
         let normal = self.scopes.get(name).filter(|_| self.is_new(OPTION_KEEPS_VARIABLE));
-        let is_decided = self.logic.or(self.is_cached(name), normal.map_or(Cond::FALSE, |normal| normal.defined));
+        let is_hidden = normal.map_or(Cond::FALSE, |normal| normal.defined);
+let is_decided = self.logic.or(self.has_entry(name), is_hidden);
         self.under(!is_decided, |this| {
             let entry = this.users_or(name, default, true);
             this.set_cache(name, entry);
