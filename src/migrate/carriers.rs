@@ -123,16 +123,16 @@ impl Plan<'_> {
             let site = self.files.site_at(span)?;
             let command = self.files.command(site);
             let position = command.arguments.iter().position(|argument| argument.content == span);
-let is_by_name = position.is_some();
+            let is_by_name = position.is_some();
             let is_sink =
                 self.nvcc_writes.iter().any(|write| write.site == site) || self.makers.iter().any(|it| it.site == site);
             match self.assignment(site) {
                 _ if is_sink || self.uses.is_fallback(site) => {}
                 Some(_) => carriers.add_site(site),
-None if is_by_name && self.is_selection(site) => carriers.has_selection = true,
-None if is_by_name && self.model.own_commands.contains(&command.name) => {
-    self.output_sites(&command.name, position?).into_iter().for_each(|it| carriers.add_site(it))
-}
+                None if is_by_name && self.is_selection(site) => carriers.has_selection = true,
+                None if is_by_name && self.model.own_commands.contains(&command.name) => {
+                    self.output_sites(&command.name, position?).into_iter().for_each(|it| carriers.add_site(it))
+                }
                 None if is_by_name
                     && (command.name != "list" || self.files.argument(site, 0).ends_with("DUPLICATES")) => {}
                 None if command.name == "message" => {}

@@ -69,9 +69,10 @@ impl Plan<'_> {
     /// A changed copy of FindCUDA may have commands that CMake's never had.
     fn check_vendored_commands(&mut self) {
         let mut copies: Vec<_> = self.model.vendored.iter().map(|&file| self.files.get(file)).collect();
-let is_part = |file: &&File| copies.iter().any(|copy| copy.text.contains(paths::file_name(&file.path)));
-let parts: Vec<&File> = self.project.unreached.iter().map(|&file| self.files.get(file)).filter(is_part).collect();
-copies.extend(parts);
+        let is_part = |file: &&File| copies.iter().any(|copy| copy.text.contains(paths::file_name(&file.path)));
+        let parts: Vec<&File> =
+            self.project.unreached.iter().map(|&file| self.files.get(file)).filter(is_part).collect();
+        copies.extend(parts);
         for unread in self.model.unread.iter().filter(|_| !copies.is_empty()) {
             let name = &self.files.command(unread.step.site).name;
             if copies.iter().any(|copy| copy.defines(name)) {

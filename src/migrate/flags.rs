@@ -187,11 +187,12 @@ impl<'a> Plan<'a> {
     fn define_nvcc_macro(&mut self) {
         let tests_it = |path: &String| self.files.probe(path, |text| tests_macro(text, "NVCC"));
         // Headers have many extensions, submodules are compiled too, and CMake code may write sources.
-let may_hold_code = |path: &&String| {
-    SourceKind::of(path).is_some() || [".inl", ".inc", ".ipp", ".tpp", ".tcu", ".in", ".cmake"].iter().any(|it| path.ends_with(it))
-};
-let everything = || self.files.glob(&paths::join(&self.model.root, "*"), true);
-if !self.project.wants_edits || !everything().iter().filter(may_hold_code).any(tests_it) {
+        let may_hold_code = |path: &&String| {
+            SourceKind::of(path).is_some()
+                || [".inl", ".inc", ".ipp", ".tpp", ".tcu", ".in", ".cmake"].iter().any(|it| path.ends_with(it))
+        };
+        let everything = || self.files.glob(&paths::join(&self.model.root, "*"), true);
+        if !self.project.wants_edits || !everything().iter().filter(may_hold_code).any(tests_it) {
             return;
         }
         for at in self.cuda_makers() {
@@ -428,7 +429,12 @@ if !self.project.wants_edits || !everything().iter().filter(may_hold_code).any(t
                 continue;
             }
             let spelt = self.spell(word);
-            if word.text.len() > 2 && ["-D", "-U", "-I"].iter().any(|start| word.text.starts_with(start)) {
+            // If its value expanded to nothing, nvcc would take the next flag for it.
+            let has_value = word
+                .text
+                .get(2..)
+                .is_some_and(|value| !value.is_empty() && !(value.starts_with("${") && value.ends_with('}')));
+            if has_value && ["-D", "-U", "-I"].iter().any(|start| word.text.starts_with(start)) {
                 rewrite.words.push(spelt);
             } else if reference(word).is_some() {
                 rewrite.words.extend(

@@ -62,7 +62,10 @@ impl Model<'_> {
     /// The members, and for a program also the static libraries that its shared ones pass on to it.
     pub fn link_line(&self, binary: &Target) -> Vec<Member<'_>> {
         if binary.kind != TargetKind::Executable {
-            return self.members(binary);
+            // A library that may be shared holds its own objects also where it is static.
+            let mut members = self.members(binary);
+            members[0].cond = binary.cond();
+            return members;
         }
         self.members_of(&self.parts(binary), |part, holder| self.logic.and(part.visible, !holder.is_linked_binary()))
     }

@@ -177,7 +177,7 @@ impl Evaluator<'_, '_> {
         self.record_write(name, WriteKind::CacheDefault, &default);
         let normal = self.scopes.get(name).filter(|_| self.is_new(OPTION_KEEPS_VARIABLE));
         let is_hidden = normal.map_or(Cond::FALSE, |normal| normal.defined);
-let is_decided = self.logic.or(self.has_entry(name), is_hidden);
+        let is_decided = self.logic.or(self.has_entry(name), is_hidden);
         self.under(!is_decided, |this| {
             let entry = this.users_or(name, default, true);
             this.set_cache(name, entry);
