@@ -129,6 +129,23 @@ fn the_reference_migrations_pass() {
 
 #[test]
 #[ignore = "needs CMake and nvcc"]
+fn what_the_fixer_writes_passes() {
+    check_migrations(false);
+}
+
+#[test]
+#[ignore = "needs CMake and nvcc"]
+fn a_blocked_migration_is_not_confirmed() {
+    require_tools(&["cmake", "make"]);
+    let text = "cmake_minimum_required(VERSION 3.18)\nproject(p CXX)\nfind_package(CUDA)\ninclude(targets.cmake)\n";
+    let files = [(LIST_FILE, text), ("targets.cmake", "cuda_add_executable(app main.cu)\n"), ("main.cu", "")];
+    let project = sandbox(&files.map(|(name, text)| (name.into(), text.into())).into());
+    assert_run(verify(&project).args(["--exclude", "targets.cmake"]), 2, "the move from FindCUDA is blocked");
+    assert_run(verify(&project).args(["--select", "syntax-error"]), 0, "Nothing to fix");
+}
+
+#[test]
+#[ignore = "needs CMake and nvcc"]
 fn a_project_that_leaves_cuda_off_is_not_confirmed() {
     require_tools(&["cmake", "nvcc", "make"]);
     let text = "cmake_minimum_required(VERSION 3.18)\nproject(p NONE)\nif(GPU)\n  enable_language(CUDA)\nendif()\n";

@@ -49,7 +49,10 @@ pub fn compile_settings(tree: &BuildTree, folder: &str, arguments: &[String]) ->
             let is_bare = definition[name.len()..] == *"=1";
             macros.insert(name.to_owned(), macro_text(if is_bare { name } else { definition }));
         } else if let Some(name) = after(&["-U"]) {
-            macros.insert(name.to_owned(), format!("{name} undefined"));
+            // Beyond cancelling a -D, it acts only on the compiler's own macros.
+            if macros.remove(name).is_none() && name.starts_with('_') {
+                macros.insert(name.to_owned(), format!("{name} undefined"));
+            }
         } else if let Some(path) = after(&["-I", "-isystem=", "-isystem", "-iquote", "-idirafter"]) {
             let path = locate(folder, path);
             if !tree.compiler_fact("IMPLICIT_INCLUDE_DIRECTORIES").any(|implicit| implicit == path) {

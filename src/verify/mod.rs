@@ -93,7 +93,8 @@ impl<'a> Verifier<'a> {
         let before = ProjectCopy::new(self.files, &job.before, name)?;
         let after = ProjectCopy::new(self.files, &job.after, name)?;
         let scale = Scale::new(&job.before, job.cuda_version);
-        let mut report = Report { repairs: job.repairs.clone(), ..Report::default() };
+        let has_cuda_version = job.cuda_version.is_some();
+        let mut report = Report { repairs: job.repairs.clone(), has_cuda_version, ..Report::default() };
         let mut arguments = self.cmake_arguments.clone();
         for build_type in &self.build_types {
             arguments.push(format!("-DCMAKE_BUILD_TYPE={build_type}"));

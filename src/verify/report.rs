@@ -29,6 +29,7 @@ pub struct Report {
     pub(super) cuda_sources: BTreeSet<String>,
     /// The original names architectures that this nvcc refuses.
     pub(super) is_outdated: bool,
+    pub(super) has_cuda_version: bool,
     /// Those that were compared.
     pub(super) build_types: Vec<String>,
     pub(super) differences: Differences,
@@ -164,7 +165,7 @@ impl Report {
         let is_refused = self.differences.keys().any(|it| matches!(it.change, Change::RefusedArchitecture(_)));
         if original_fails {
             help("give CMake the arguments that the project needs after `--`")?;
-        } else if self.is_outdated && (is_refused || result_fails) {
+        } else if self.is_outdated && !self.has_cuda_version && (is_refused || result_fails) {
             help("this nvcc refuses architectures of the original; `--cuda-version` with its version replaces them")?;
         }
         if verdict == Verdict::Differs && !self.repairs.is_empty() {

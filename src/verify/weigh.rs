@@ -34,11 +34,12 @@ pub struct Scale<'a> {
     original: &'a Source,
     cuda_version: Option<Version>,
     tests_nvcc_macro: OnceCell<bool>,
+    looks_up_symbols: OnceCell<bool>,
 }
 
 impl<'a> Scale<'a> {
     pub fn new(original: &'a Source, cuda_version: Option<Version>) -> Scale<'a> {
-        Scale { original, cuda_version, tests_nvcc_macro: OnceCell::new() }
+        Scale { original, cuda_version, tests_nvcc_macro: OnceCell::new(), looks_up_symbols: OnceCell::new() }
     }
 
     /// `kept` are the settings of the step in the second version.
@@ -55,6 +56,9 @@ impl<'a> Scale<'a> {
             Kind::Include => (paths::is_absolute(value) && !Path::new(value).exists()).then_some("it does not exist"),
             Kind::HostOption | Kind::DeviceOption => is_diagnostic(value).then_some(DIAGNOSTICS),
             Kind::Library => excuse_for_unlinking(value, context)?,
+            Kind::LinkOption if value == "-rdynamic" => {
+                (!self.looks_up_symbols()).then_some("no source loads a plug-in or looks up a symbol")
+            }
             Kind::LinkOption if value == "-fopenmp" => {
                 let has_runtime = ["gomp", "omp"].iter().any(|name| kept.contains(&Kind::Library.of(*name)));
                 has_runtime.then_some("OpenMP's library is linked by name")
@@ -90,13 +94,22 @@ impl<'a> Scale<'a> {
 
     /// FindCUDA defines `NVCC` for every project, and few look at it.
     fn tests_nvcc_macro(&self) -> bool {
-        *self.tests_nvcc_macro.get_or_init(|| {
-            let test = Regex::new(r"^\s*#\s*(el)?if.*\bNVCC\b").expect("the pattern is valid");
-            let entries = walkdir::WalkDir::new(&self.original.boundary).into_iter().flatten();
-            let sources = entries.filter(|entry| entry.file_type().is_file()).map(|it| paths::from_native(it.path()));
-            let mut sources = sources.filter(|path| SourceKind::of(path).is_some());
-            sources.any(|path| read_text(&path).lines().any(|line| line.contains("NVCC") && test.is_match(line)))
-        })
+        *self.tests_nvcc_macro.get_or_init(|| self.has_source_line(&["NVCC"], r"^\s*#\s*(el)?if.*\bNVCC\b"))
+    }
+
+    /// CMake before 3.4 links every program with `-rdynamic`, and few use the symbols that it exports.
+    fn looks_up_symbols(&self) -> bool {
+        let pattern = r"\b(dlopen|dlsym|backtrace_symbols\w*)\s*\(";
+        *self.looks_up_symbols.get_or_init(|| self.has_source_line(&["dlopen", "dlsym", "backtrace_"], pattern))
+    }
+
+    /// Only lines with one of the `words` are given to the slower pattern.
+    fn has_source_line(&self, words: &[&str], pattern: &str) -> bool {
+        let pattern = Regex::new(pattern).expect("the pattern is valid");
+        let matches = |line: &str| words.iter().any(|word| line.contains(word)) && pattern.is_match(line);
+        let entries = walkdir::WalkDir::new(&self.original.boundary).into_iter().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| paths::from_native(entry.path()));
+        files.filter(|path| SourceKind::of(path).is_some()).any(|path| read_text(&path).lines().any(matches))
     }
 }
 

@@ -100,6 +100,11 @@ link option lost:
   original: {app kernels: "app -Wl,--as-needed kernels"}
   status: 1
   says: ["lost link option -Wl,--as-needed"]
+exported symbols lost where a source loads plug-ins:
+  files: {include/plugin.h: "#define LOAD(file) dlopen(file, RTLD_NOW)\n"}
+  original: {app kernels: app -rdynamic kernels}
+  status: 1
+  says: ["app:\n  lost link option -rdynamic"]
 kind of library changed:
   result: {STATIC: SHARED}
   status: 1
@@ -144,6 +149,10 @@ source moved to an object library:
     set_target_properties: "add_library(kernels STATIC $<TARGET_OBJECTS:objects>) # "
   status: 0
   says: ["kernels: same"]
+exported symbols lost:
+  original: {app kernels: app -rdynamic kernels}
+  status: 0
+  says: ["lost link option -rdynamic, in app: no source loads a plug-in"]
 dead architecture dropped:
   original: {-std=c++17: "-std=c++17 -gencode arch=compute_20,code=sm_20"}
   status: 0
