@@ -153,6 +153,16 @@ impl<'a> Plan<'a> {
     }
 
     fn check_anchors(&mut self) {
+        for &site in &self.uses.searches {
+            let searches = self.model.searches_for(Package::FindCuda).filter(|search| search.step.site == site);
+            if searches.count() < self.model.runs(site).len() && self.files.argument(site, 0).contains('$') {
+                self.block_at(
+                    site,
+                    "this finds other packages as well as CUDA",
+                    "call `find_package(CUDA)` on its own",
+                );
+            }
+        }
         let Some(first) = self.setup.anchors.first().map(|anchor| anchor.step) else { return };
         let project = self.project_step().filter(|project| project.order > first.order);
         if project.is_some() && self.setup.needs_language {

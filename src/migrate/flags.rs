@@ -222,6 +222,7 @@ impl<'a> Plan<'a> {
         let opt_outs = if is_on || is_off { Vec::new() } else { self.opt_outs()? };
         let is_on = !is_off;
         if has_standard_flag
+            || self.makers.iter().any(|maker| maker.has_hidden_options)
             || self.has_other_flag_writes()
             || self.has_foreign_flags()
             || self.nvcc_mentions().any(is_copied)

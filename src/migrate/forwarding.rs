@@ -167,7 +167,7 @@ impl Plan<'_> {
         }
         self.quote_for_shell(&flags);
         self.drop_idle_defaults();
-        let is_needed = forwarding.host || forwarding.nvcc;
+        let is_needed = forwarding.host || forwarding.nvcc || self.makers.iter().any(|maker| maker.has_hidden_options);
         for at in 0..self.makers.len() {
             match self.makers[at].kind {
                 MakerKind::Target | MakerKind::Consumer if is_needed && self.makers[at].has_cuda() => {
@@ -277,8 +277,10 @@ impl Plan<'_> {
                 self.spell(word)
             }
         };
-        let words: Vec<String> =
-            std::iter::once(maker.name.clone()).chain(flags.flat_map(|flag| &flag.words).map(argument)).collect();
+        let words: Vec<String> = std::iter::once(maker.name.clone())
+            .chain(flags.flat_map(|flag| &flag.words).map(argument))
+            .chain(maker.has_hidden_options.then(|| "${nvcc_OPTIONS}".to_owned()))
+            .collect();
         self.makers[at].lines.push(format!("{FUNCTION}({})", words.join(" ")));
         self.write_options(at, false);
     }

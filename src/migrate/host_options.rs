@@ -36,7 +36,7 @@ impl Plan<'_> {
                 by_site.entry(entry.step.site).or_default();
             }
         }
-        let natives = model.targets.iter().filter(|target| target.is_native());
+        let natives = self.native_targets().into_iter();
         let native_sites: BTreeSet<Site> =
             natives.flat_map(|it| model.option_entries(it, Language::Cuda)).map(|it| it.step.site).collect();
         for (site, arguments) in by_site {

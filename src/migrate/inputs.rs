@@ -3,7 +3,7 @@
 use super::Plan;
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
-use crate::model::{Target, Write, is_false_constant};
+use crate::model::{DirectoryId, Step, Target, Write, is_false_constant};
 use crate::syntax::Site;
 
 /// Those that the other parts of the plan see to.
@@ -17,12 +17,29 @@ const TRANSLATED: [&str; 6] = [
 ];
 
 impl<'a> Plan<'a> {
+    /// Whether a command is in a bundled project, in a part that nobody builds unasked, such as its tests.
+    fn is_aside(&self, step: Step) -> bool {
+        let model = self.model;
+        let is_bundled = |directory: DirectoryId| {
+            let has_legacy = model.compiles.iter().any(|compile| model.is_within(compile.step.directory, directory));
+            !has_legacy && model.minimums.iter().any(|(declared, _)| declared.directory == directory)
+        };
+        model.directory_chain(step.directory).any(is_bundled) && !model.holds_by_default(step.cond)
+    }
+
+    pub(super) fn native_targets(&self) -> Vec<&'a Target> {
+        let is_aside =
+            |target: &Target| self.is_aside(Step { cond: self.model.compiles_natively(target), ..target.step });
+        self.model.targets.iter().filter(|target| target.is_native() && !is_aside(target)).collect()
+    }
+
     /// Whether the language compiles anything already, or may.
     pub(super) fn has_native_code(&self) -> bool {
         let model = self.model;
         let is_setting = |name: &str| name.starts_with("CMAKE_CUDA_FLAGS") || name.starts_with("CMAKE_CUDA_SEPARABLE");
-        model.targets.iter().any(Target::is_native)
-            || (!model.enablings.is_empty() && model.writes.iter().any(|write| is_setting(&write.name)))
+        !self.native_targets().is_empty()
+            || (model.enablings.iter().any(|&it| !self.is_aside(it))
+                && model.writes.iter().any(|write| is_setting(&write.name)))
     }
 
     fn is_idle(&self, mention: &Mention) -> bool {
@@ -73,7 +90,8 @@ impl<'a> Plan<'a> {
 
     /// Removes what sets a variable of the language's, which FindCUDA has ignored. False if the project reads it.
     pub(super) fn drop_ignored(&mut self, is_meant: impl Fn(&str) -> bool) -> bool {
-        let writes: Vec<_> = self.model.writes.iter().filter(|write| is_meant(&write.name)).collect();
+        let writes: Vec<_> =
+            self.model.writes.iter().filter(|it| is_meant(&it.name) && !self.is_aside(it.step)).collect();
         let is_use = |site: Site| !matches!(self.files.command(site).name.as_str(), "if" | "elseif");
         let is_removable = |write: &&Write| {
             self.flow.assigned_variable(write.step.site) == Some(&write.name)

@@ -32,6 +32,8 @@ pub struct Maker<'a> {
     pub sources: &'a [Argument],
     /// What follows `OPTIONS`, each with the build type that it is for.
     pub options: Vec<(Option<&'static str>, Vec<Flag>)>,
+    /// `OPTIONS` is inside a variable, such as a wrapper's arguments.
+    pub has_hidden_options: bool,
 
     pub properties: Vec<(&'static str, String)>,
     pub lines: Vec<String>,
@@ -79,7 +81,16 @@ impl<'a> Plan<'a> {
         }
         let mut by_site: FxHashMap<Site, usize> = self.makers.iter().map(|it| it.site).zip(0..).collect();
         for &compile in &self.compiles {
-            by_site.get(&compile.step.site).into_iter().for_each(|&at| self.makers[at].compiles.push(compile));
+            let Some(&at) = by_site.get(&compile.step.site) else { continue };
+            let maker = &mut self.makers[at];
+            maker.compiles.push(compile);
+            let has_sections = compile.options.per_build_type.iter().any(|options| !options.is_empty());
+            let hides_options = maker.options.is_empty() && (has_sections || !compile.options.common.is_empty());
+            maker.has_hidden_options |= hides_options;
+            if compile.has_hidden_keyword || (hides_options && (has_sections || maker.kind != MakerKind::Target)) {
+                let step = "write keywords such as `SHARED`, `OPTIONS` and `DEBUG` in the call itself";
+                self.block_at(compile.step.site, "a keyword comes to this call in the middle of a variable", step);
+            }
         }
         for target in self.model.targets.iter().filter(|target| !self.uses.is_fallback(target.step.site)) {
             let objects = target.compiles().into_iter().filter(|&id| Some(id) != target.legacy);
@@ -100,7 +111,7 @@ impl<'a> Plan<'a> {
         let first = self.files.command(site).arguments.first().map_or("", |it| self.files.text(it.span));
         let name = if matches!(first, "${ARGV}" | "${ARGN}") { "${ARGV0}" } else { first }.to_owned();
         let (targets, compiles, options, properties, lines) = Default::default();
-        Maker { site, kind, name, targets, compiles, sources, options, properties, lines }
+        Maker { site, kind, name, targets, compiles, sources, options, has_hidden_options: false, properties, lines }
     }
 
     fn legacy_maker(&mut self, site: Site, role: CommandRole) -> Option<Maker<'a>> {

@@ -7,7 +7,7 @@ use super::makers::MakerKind;
 use crate::cuda::SourceKind;
 use crate::files::paths;
 use crate::finding::argument;
-use crate::model::{Cond, Entry, LegacyCompile, Setting, Target, TargetKind, Unknown, is_false_constant};
+use crate::model::{Cond, Entry, Setting, Target, TargetKind, Unknown, is_false_constant};
 
 const SEPARABLE: &str = "CUDA_SEPARABLE_COMPILATION";
 const KEYWORD: &str = "CUDA_LINK_LIBRARIES_KEYWORD";
@@ -31,18 +31,14 @@ impl Plan<'_> {
     fn rewrite_call(&mut self, at: usize) {
         let (maker, command) = (&self.makers[at], self.files.command(self.makers[at].site));
         let site = maker.site;
-        let has_options = |it: &&LegacyCompile| {
-            !it.options.common.is_empty() || it.options.per_build_type.iter().any(|it| !it.is_empty())
-        };
-        if maker.options.is_empty() && maker.compiles.iter().any(has_options) {
-            return self.block_at(
-                site,
-                "`OPTIONS` comes to this call inside a variable",
-                "pass the options in an argument of their own, after a written `OPTIONS`",
-            );
-        }
         self.editor.rename(site, command.name.trim_start_matches("cuda_"));
         let Some((name, rest)) = command.arguments.split_first() else { return };
+        if maker.has_hidden_options {
+            let listed = if rest.is_empty() { name.span } else { rest[0].span.to(rest[rest.len() - 1].span) };
+            let parse = format!("cmake_parse_arguments(nvcc \"\" \"\" OPTIONS {})", self.editor.current_text(listed));
+            self.editor.insert_before(site, parse);
+            return self.editor.replace(listed, "${nvcc_UNPARSED_ARGUMENTS}");
+        }
         let in_place = rest.iter().take_while(|it| self.is_target_keyword(site, it)).count();
         for (position, argument) in rest.iter().enumerate().skip(in_place) {
             let is_keyword = self.is_target_keyword(site, argument);

@@ -224,6 +224,8 @@ pub struct LegacyCompile {
     pub sources: Vec<Source>,
     /// The arguments that say what kind of target to make, such as `SHARED`.
     pub keywords: Vec<Span>,
+    /// One of them follows a source inside one argument.
+    pub has_hidden_keyword: bool,
     pub nvcc_flags: FlagVariables,
     /// What follows `OPTIONS`.
     pub options: FlagVariables,

@@ -9,6 +9,7 @@ mod examples;
 mod harness;
 mod language;
 mod limits;
+mod migrations;
 mod properties;
 mod reference;
 mod rules;

@@ -126,10 +126,11 @@ impl Evaluator<'_, '_> {
     fn legacy_compile(&mut self, format: OutputFormat, output_prefix: SmolStr, args: &[Arg]) -> (CompileId, Vec<Word>) {
         let id = CompileId(self.model.compiles.len() as u32);
         let (mut keywords, mut keyword_spans, mut listed) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut options, mut section) = (FlagVariables::default(), None);
+        let (mut options, mut section, mut has_hidden_keyword) = (FlagVariables::default(), None, false);
         for arg in args {
             let forms = arg.value.forms(self.logic, self.logic.and(self.cond, arg.cond));
             if forms.iter().any(|form| TARGET_KEYWORDS.contains(&form.text.as_str())) {
+                has_hidden_keyword |= listed.last().is_some_and(|source: &Arg| source.span == arg.span);
                 keywords.extend(forms);
                 keyword_spans.push(arg.span);
                 continue;
@@ -158,6 +159,7 @@ impl Evaluator<'_, '_> {
             output_prefix,
             sources,
             keywords: keyword_spans,
+            has_hidden_keyword,
             nvcc_flags: self.flag_variables("CUDA_NVCC_FLAGS"),
             options,
             host_flags: self.flag_variables(&format!("CMAKE_{host_language}_FLAGS")),

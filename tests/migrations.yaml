@@ -1,0 +1,295 @@
+# Projects to migrate. The patch, or what blocks it, is a snapshot in tests/suite/snapshots.
+# With real tools, `verify` must also find that nothing is lost, for each of `configurations`.
+#
+# `cmake` follows `cmake_minimum_required(VERSION 3.10)` and `project(demo CXX)`, unless it has a minimum of its own.
+# A source that is named and not given is a stub.
+
+version ladder:
+  cmake: |
+    find_package(CUDA 9 REQUIRED)
+    set(CUDA_NVCC_FLAGS "${CUDA_NVCC_FLAGS} -lineinfo -gencode arch=compute_75,code=sm_75")
+    if(CUDA_VERSION VERSION_GREATER_EQUAL 11.1)
+      # Ampere
+      list(APPEND CUDA_NVCC_FLAGS -gencode arch=compute_86,code=[sm_86,compute_86])
+    endif()
+    cuda_add_executable(app main.cu)
+
+architectures from a function:
+  configurations: ["", -DGPUS=80;90]
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(GPUS 75 86 CACHE STRING "GPUs")
+    function(flags_for result)
+      set(flags "")
+      foreach(gpu ${ARGN})
+        set(flags "${flags} -gencode arch=compute_${gpu},code=sm_${gpu}")
+      endforeach()
+      set(${result} "${flags}" PARENT_SCOPE)
+    endfunction()
+    flags_for(GENCODE ${GPUS})
+    list(APPEND CUDA_NVCC_FLAGS ${GENCODE} -O3)
+    cuda_add_executable(app main.cu)
+
+architectures for each target:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_library(old STATIC old.cu OPTIONS -arch=sm_75)
+    cuda_add_executable(app main.cu OPTIONS -arch=sm_90 -DFAST)
+
+architectures that a custom command needs too:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_SEPARABLE_COMPILATION ON)
+    list(APPEND CUDA_NVCC_FLAGS -arch=sm_80 -std=c++17)
+    add_custom_target(listing COMMAND ${CUDA_NVCC_EXECUTABLE} ${CUDA_NVCC_FLAGS} --version)
+    cuda_add_executable(app main.cu)
+
+selected architectures:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_select_nvcc_arch_flags(ARCH_FLAGS Turing 8.6+PTX)
+    message(STATUS "Building for ${ARCH_FLAGS_readable}")
+    list(APPEND CUDA_NVCC_FLAGS ${ARCH_FLAGS})
+    cuda_add_executable(app main.cu)
+
+architectures that the user selects:
+  configurations: ["", -DGPUS=Ampere+PTX, -DGPUS=Common]
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(GPUS "7.5 8.0" CACHE STRING "GPUs")
+    cuda_select_nvcc_arch_flags(ARCH_FLAGS ${GPUS})
+    list(APPEND CUDA_NVCC_FLAGS ${ARCH_FLAGS})
+    cuda_add_executable(app main.cu)
+
+optimisation levels:
+  configurations: [-DCMAKE_BUILD_TYPE=Release, -DCMAKE_BUILD_TYPE=RelWithDebInfo]
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -O2 --use_fast_math)
+    cuda_add_executable(app main.cu)
+
+debug flags with no build type:
+  configurations: ["", -DCMAKE_BUILD_TYPE=Release, -DCMAKE_BUILD_TYPE=Debug]
+  cmake: |
+    # Device debugging
+    list(APPEND CUDA_NVCC_FLAGS_DEBUG -G)
+
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS_RELEASE -DFAST)
+    cuda_add_executable(app main.cu)
+
+host flags before an optional search:
+  cmake: |
+    if(NOT MSVC)
+      set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -std=c++14 -DWIDE -fno-strict-aliasing -Wl,--as-needed")
+    endif()
+    find_package(CUDA QUIET)
+    if(NOT ${CUDA_FOUND})
+      return()
+    endif()
+    cuda_add_library(kernels SHARED kernels.cu)
+
+host flags that a wrapper changes:
+  configurations: [-DCMAKE_BUILD_TYPE=Release, ""]
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -DPAIR=1,2 -ffast-math")
+    set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DQUICK")
+    function(add_kernels name)
+      string(REPLACE "-ffast-math" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+      list(APPEND CUDA_NVCC_FLAGS -Xptxas -v -Xptxas -O2)
+      cuda_add_library(${name} ${ARGN} STATIC)
+    endfunction()
+    add_kernels(kernels kernels.cu)
+
+options inside the arguments of a wrapper:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    macro(add_tool name)
+      cuda_add_executable(${name} ${ARGN})
+    endmacro()
+    add_tool(plain plain.cu)
+    add_tool(tuned tuned.cu OPTIONS -DTUNED -maxrregcount 32)
+
+host flags kept back on one platform:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    if(UNIX)
+      set(CUDA_PROPAGATE_HOST_FLAGS OFF)
+    endif()
+    cuda_add_executable(app main.cu)
+
+a definition with quotes:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -DNAME="gpu" -DCOUNT=2)
+    cuda_add_executable(app main.cu)
+
+the standard:
+  cmake: |
+    set(CMAKE_CXX_STANDARD 14)
+    set(CMAKE_CUDA_STANDARD 14)
+    find_package(CUDA REQUIRED)
+    cuda_add_library(by_default STATIC a.cu)
+    cuda_add_library(chosen STATIC b.cu OPTIONS -std=c++20)
+
+the host compiler:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    if(UNIX)
+      # nvcc must use the same compiler.
+      set(CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+    endif()
+    cuda_add_executable(app main.cu)
+
+options for the host alone:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_definitions(-DSHARED_BY_BOTH -Wall -march=x86-64)
+    cuda_add_executable(app main.cpp kernel.cu)
+    set_target_properties(app PROPERTIES COMPILE_FLAGS "-Os -DHOST" OUTPUT_NAME demo)
+    add_definitions(-pedantic)
+
+objects in a plain target:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_compile(objects kernel.cu OPTIONS -DTILE=16)
+    add_library(kernels STATIC host.cpp kernel.cu ${objects})
+    target_compile_definitions(kernels PRIVATE HOST_ONLY)
+    target_link_libraries(kernels PUBLIC ${CUDA_LIBRARIES})
+
+modules in a loop:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -arch=sm_80)
+    set(programs ray.cu hit.cu)
+    cuda_wrap_srcs(scene PTX modules ${programs} OPTIONS --use_fast_math)
+    add_custom_target(scene ALL DEPENDS ${modules})
+
+a cubin:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_compile_cubin(image kernel.cu OPTIONS -arch=sm_80)
+    add_custom_target(images ALL DEPENDS ${image})
+
+a source that is only included:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_library(host STATIC host.cpp snippet.cu)
+    cuda_add_executable(app main.cu)
+
+results in lists, paths and templates:
+  files:
+    config.h.in: |
+      #cmakedefine CUDA_FOUND
+      #define TOOLKIT "@CUDA_VERSION@"
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(libraries ${CUDA_CUBLAS_LIBRARIES} ${CUDA_curand_LIBRARY})
+    get_filename_component(library_folder ${CUDA_CUDART_LIBRARY} DIRECTORY)
+    include_directories(${CUDA_INCLUDE_DIRS} ${CUDA_INCLUDE_DIRS}/crt ${CUDA_TOOLKIT_ROOT_DIR}/extras)
+    configure_file(config.h.in config.h)
+    cuda_add_executable(app main.cu)
+    target_link_libraries(app ${libraries})
+
+no CUDA sources:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -arch=sm_80)
+    cuda_add_executable(query main.cpp)
+
+keyword links:
+  cmake: |
+    set(CUDA_LINK_LIBRARIES_KEYWORD PRIVATE)
+    find_package(CUDA REQUIRED)
+    cuda_add_library(kernels kernels.cu SHARED)
+    cuda_add_cublas_to_target(kernels)
+    target_link_libraries(kernels PUBLIC m)
+
+an export with no package file:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_library(kernels STATIC kernels.cu)
+    target_link_libraries(kernels ${CUDA_curand_LIBRARY})
+    install(TARGETS kernels EXPORT KernelsConfig DESTINATION lib)
+    install(EXPORT KernelsConfig DESTINATION share)
+
+a search in a function, and a sibling that relies on it:
+  files:
+    a/CMakeLists.txt: |
+      function(setup)
+        find_package(CUDA REQUIRED)
+      endfunction()
+      setup()
+      cuda_add_library(a STATIC a.cu)
+    b/CMakeLists.txt: |
+      cuda_add_library(b STATIC b.cu)
+  cmake: |
+    add_subdirectory(a)
+    add_subdirectory(b)
+
+half migrated:
+  cmake: |
+    enable_language(CUDA)
+    set(CMAKE_CUDA_STANDARD 14)
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -arch=sm_80 -DLEGACY)
+    add_library(native STATIC native.cu)
+    cuda_add_executable(app main.cu)
+
+no project and an old minimum:
+  cmake: |
+    CMAKE_MINIMUM_REQUIRED(VERSION 2.6)
+    FIND_PACKAGE(CUDA) # for the kernels
+    IF(CUDA_FOUND)
+    	CUDA_ADD_EXECUTABLE(app main.cu)
+    	GET_TARGET_PROPERTY(program app LOCATION)
+    ENDIF(CUDA_FOUND)
+    CUDA_BUILD_CLEAN_TARGET()
+
+code that never runs:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -lineinfo)
+    macro(add_benchmark name)
+      cuda_add_executable(${name} ${name}.cu OPTIONS -DBENCHMARK)
+    endmacro()
+    cuda_add_executable(app main.cu)
+
+a vendored copy:
+  configurations: []
+  files:
+    cmake/FindCUDA.cmake: |
+      option(CUDA_USE_STATIC_CUDA_RUNTIME "" ON)
+      macro(CUDA_WRAP_SRCS)
+      endmacro()
+      macro(CUDA_ADD_LIBRARY)
+      endmacro()
+  cmake: |
+    list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+    find_package(CUDA REQUIRED)
+    cuda_add_library(kernels STATIC kernels.cu)
+
+blocked by a device link of its own:
+  configurations: []
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_wrap_srcs(app OBJ objects main.cu)
+    cuda_compute_separable_compilation_object_file_name(linked app "${objects}")
+    add_executable(app ${objects} ${linked})
+
+blocked by flags of a source:
+  configurations: []
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set_source_files_properties(main.cu PROPERTIES COMPILE_FLAGS -DIGNORED)
+    cuda_add_executable(app main.cu)
+
+blocked by the flags of native targets:
+  configurations: []
+  cmake: |
+    enable_language(CUDA)
+    string(APPEND CMAKE_CUDA_FLAGS " --use_fast_math")
+    find_package(CUDA REQUIRED)
+    add_library(native STATIC native.cu)
+    cuda_add_executable(app main.cu)

@@ -1,0 +1,28 @@
+prelude: |
+  cmake_minimum_required(VERSION 3.10)
+  project(demo CXX)
+cases:
+  a keyword, through a function and a variable:
+    cmake: |
+      find_package(CUDA REQUIRED)
+      cuda_add_executable(app main.cu)
+      function(link name)
+        set(scope PRIVATE)
+        target_link_libraries(${name} ${scope} m) #~ error: with a keyword
+      endfunction()
+      link(app)
+  with FindCUDA's keyword:
+    cmake: |
+      find_package(CUDA REQUIRED)
+      set(CUDA_LINK_LIBRARIES_KEYWORD PUBLIC)
+      cuda_add_executable(app main.cu)
+      target_link_libraries(app PRIVATE m)
+  in the other branch:
+    cmake: |
+      if(USE_CUDA)
+        find_package(CUDA REQUIRED)
+        cuda_add_executable(app main.cu)
+      else()
+        add_executable(app main.cpp)
+        target_link_libraries(app PRIVATE m)
+      endif()

@@ -1,0 +1,73 @@
+prelude: |
+  cmake_minimum_required(VERSION 3.20)
+  project(demo CXX CUDA)
+cases:
+  with no version:
+    cmake: |
+      set(CMAKE_CUDA_ARCHITECTURES
+        35 #~ warning: CUDA 12.0 and later
+        52 #~ note: CUDA 13.0 and later
+        80)
+      add_executable(app main.cu)
+  one of several:
+    args: --cuda-version 13.0
+    cmake: |
+      set(CMAKE_CUDA_ARCHITECTURES "70;80") #~ error: CUDA 13.0 cannot
+      add_executable(app main.cu)
+    fixed: |
+      set(CMAKE_CUDA_ARCHITECTURES "80")
+      add_executable(app main.cu)
+  the only one:
+    args: --cuda-version 12.9
+    cmake: |
+      string(APPEND CMAKE_CUDA_FLAGS " -gencode arch=compute_30,code=sm_30") #~ error
+      add_executable(app main.cu)
+    fixed: |
+      string(APPEND CMAKE_CUDA_FLAGS " -arch=sm_50")
+      add_executable(app main.cu)
+  through a variable, a loop and a function:
+    args: --cuda-version 12.9
+    cmake: |
+      set(gpus 35 75) #~ error
+      function(build_for name)
+        foreach(gpu ${ARGN})
+          set_property(TARGET ${name} APPEND PROPERTY CUDA_ARCHITECTURES ${gpu}-real)
+        endforeach()
+      endfunction()
+      add_executable(app main.cu)
+      build_for(app ${gpus})
+    fixed: |
+      set(gpus 75)
+      function(build_for name)
+        foreach(gpu ${ARGN})
+          set_property(TARGET ${name} APPEND PROPERTY CUDA_ARCHITECTURES ${gpu}-real)
+        endforeach()
+      endfunction()
+      add_executable(app main.cu)
+      build_for(app ${gpus})
+  a number that is also a macro:
+    args: --cuda-version 12.9
+    cmake: |
+      foreach(gpu 35 75) #~ error
+        add_compile_definitions(HAS_${gpu})
+        list(APPEND gpus ${gpu})
+      endforeach()
+      set(CMAKE_CUDA_ARCHITECTURES ${gpus})
+      add_executable(app main.cu)
+    fixed: |
+      foreach(gpu 35 75)
+        add_compile_definitions(HAS_${gpu})
+        list(APPEND gpus ${gpu})
+      endforeach()
+      list(FILTER gpus EXCLUDE REGEX "^(35)(-|$)")
+      set(CMAKE_CUDA_ARCHITECTURES ${gpus})
+      add_executable(app main.cu)
+  behind a version test:
+    args: --cuda-version 12.9
+    cmake: |
+      if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
+        set(CMAKE_CUDA_ARCHITECTURES 35)
+      else()
+        set(CMAKE_CUDA_ARCHITECTURES 75)
+      endif()
+      add_executable(app main.cu)
