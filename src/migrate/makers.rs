@@ -80,7 +80,7 @@ impl<'a> Plan<'a> {
             self.makers.extend(maker);
         }
         let mut by_site: FxHashMap<Site, usize> = self.makers.iter().map(|it| it.site).zip(0..).collect();
-        for &compile in &self.compiles {
+        for compile in self.compiles.clone() {
             let Some(&at) = by_site.get(&compile.step.site) else { continue };
             let maker = &mut self.makers[at];
             maker.compiles.push(compile);

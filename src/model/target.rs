@@ -241,6 +241,7 @@ impl LegacyCompile {
     pub fn of_recipe(step: Step, flags: Value) -> LegacyCompile {
         let (output_prefix, sources, keywords, options, host_flags, link_keyword) = Default::default();
         LegacyCompile {
+            has_hidden_keyword: false,
             step,
             format: OutputFormat::Object,
             output_prefix,

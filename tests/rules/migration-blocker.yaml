@@ -3,9 +3,9 @@ prelude: |
   project(demo CXX)
 cases:
   a C host compiler, in a function:
-    args: --select legacy-find-cuda,migration-blocker --ignore legacy-command
+    args: --select legacy-find-cuda,migration-blocker
     cmake: |
-      find_package(CUDA REQUIRED) #~ warning
+      find_package(CUDA REQUIRED)
       function(add_tool name)
         set(CUDA_HOST_COMPILATION_CPP OFF) #~ note: as C++
         cuda_add_executable(${name} ${ARGN})
