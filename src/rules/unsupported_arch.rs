@@ -86,7 +86,8 @@ struct Written {
 fn written(model: &Model, choice: &ArchChoice, architecture: &Architecture, oldest: &Architecture) -> Option<Written> {
     if let Some(spans) = choice.words.iter().map(|word| word.literal_span()).collect::<Option<Vec<Span>>>() {
         let substitute = if choice.flags.is_empty() { oldest.to_string() } else { format!("-arch=sm_{oldest}") };
-        return Some(Written { spans, substitute, is_number: false });
+        let is_free = !choice.flags.is_empty() || !is_used_otherwise(model, spans[0]);
+        return is_free.then_some(Written { spans, substitute, is_number: false });
     }
     let piece = number_piece(choice, architecture)?;
     let text = model.files.text(piece.origin);

@@ -2,7 +2,7 @@
 
 use crate::catalog::CMAKE;
 use crate::cuda::SourceKind;
-use crate::eval::expand::{after, has};
+
 use crate::eval::{Arg, Evaluator};
 use crate::files::paths;
 use crate::model::{Unknown, Value};
@@ -19,20 +19,24 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn asks_gpu(&self, arg: &Arg) -> bool {
-        let text = arg.value.render();
-        let path = paths::join(self.source_folder(), &text);
+    fn asks_gpu(&self, word: &str) -> bool {
+        let path = paths::join(self.source_folder(), word);
         let is_program = SourceKind::of(&path).is_some() || path.ends_with(".py") || path.ends_with(".sh");
-        has_probe_sign(text.as_bytes())
-            || self.gpu_programs.contains(paths::file_name(&text))
+        has_probe_sign(word.as_bytes())
+            || self.gpu_programs.contains(paths::file_name(word))
             || (is_program && self.is_readable(&path) && self.files.probe(&path, has_probe_sign))
     }
 
     pub(super) fn run_process(&mut self, args: &[Arg]) {
         let command = self.files.command(self.site).name.as_str();
-        let mut is_probe = command != "try_compile" && args.iter().any(|arg| self.asks_gpu(arg));
-        if let Some(program) = after(args, "-o").filter(|_| is_probe && !has(args, "--run") && !has(args, "-run")) {
-            self.gpu_programs.insert(paths::file_name(&program.value.render()).into());
+        // An argument may be a path with blanks in it, or a whole command line for a shell.
+        let texts: Vec<_> = args.iter().map(|arg| arg.value.render()).collect();
+        let words: Vec<&str> = texts.iter().flat_map(|text| text.split(' ')).collect();
+        let mut named = texts.iter().map(|text| &**text).chain(words.iter().copied());
+        let mut is_probe = command != "try_compile" && named.any(|word| self.asks_gpu(word));
+        let only_builds = is_probe && !words.iter().any(|word| matches!(*word, "--run" | "-run" | "&&"));
+        if let Some(pair) = words.windows(2).find(|pair| pair[0] == "-o").filter(|_| only_builds) {
+            self.gpu_programs.insert(paths::file_name(pair[1]).into());
             is_probe = false;
         }
         self.model.probes.extend(is_probe.then_some(self.step()));
