@@ -50,7 +50,8 @@ default_flags:
 
 # Text in a command, or in the program that it runs, which shows that it asks the GPU for its architecture.
 probe_signs: >-
-  cudaGetDeviceProperties ComputeCapability COMPUTE_CAPABILITY compute_cap __nvcc_device_query nvptx-arch deviceQuery
+  cudaGetDeviceProperties DevAttrComputeCapability DeviceComputeCapability ATTRIBUTE_COMPUTE_CAPABILITY =compute_cap
+  ,compute_cap get_device_capability __nvcc_device_query nvptx-arch deviceQuery
 
 # Settings whose near misses `misspelt-setting` looks for. Each is a target property, and a variable after CMAKE_.
 cuda_properties: >-

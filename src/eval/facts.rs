@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Evaluator;
-use crate::model::{AtomKind, Cond, Unknown, Word, is_false_constant};
+use crate::model::{AtomKind, Cond, Step, Unknown, Word, is_false_constant};
 use crate::syntax::{Span, Version};
 
 struct Subject {
@@ -94,7 +94,9 @@ impl Evaluator<'_, '_> {
     /// That a word, read as a version or a whole number, is less than `bound`.
     pub(super) fn is_below(&mut self, word: &Word, bound: Version) -> Cond {
         let is_cmake = word.text == "${CMAKE_VERSION}";
-        if is_cmake && self.model.minimums.first().is_some_and(|(_, minimum)| bound <= *minimum) {
+        let is_required =
+            |(step, minimum): &(Step, Version)| bound <= *minimum && self.logic.implies(self.cond, step.cond);
+        if is_cmake && self.model.minimums.iter().any(is_required) {
             return Cond::FALSE;
         }
         let logic = self.logic;

@@ -7,6 +7,7 @@ const MAX_COMMANDS: usize = 2_000_000;
 pub const MAX_ITERATIONS: usize = 100_000;
 const MAX_DEPTH: usize = 100;
 pub const MAX_VALUE_BYTES: usize = 1 << 20;
+const MAX_VALUE_PIECES: usize = 200_000;
 const MAX_TOTAL_BYTES: usize = 256 << 20;
 
 /// What a piece costs beside its text.
@@ -31,7 +32,10 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn refuse_value(&mut self) {
-        self.refuse(format!("a value is larger than the limit of {} MiB", MAX_VALUE_BYTES >> 20));
+        self.refuse(format!(
+            "a value is larger than the limit of {} MiB or {MAX_VALUE_PIECES} parts",
+            MAX_VALUE_BYTES >> 20
+        ));
     }
 
     /// Records a run of the command at `self.site`.
@@ -52,7 +56,8 @@ impl Evaluator<'_, '_> {
 
     pub(super) fn count_value(&mut self, value: &Value) {
         let bytes = value.byte_length();
-        if bytes > MAX_VALUE_BYTES {
+        // Text that is doubled from one letter has a piece for each byte, and takes far more memory than its length.
+        if bytes > MAX_VALUE_BYTES || value.pieces.len() > MAX_VALUE_PIECES {
             self.refuse_value();
         }
         self.count_bytes(bytes + value.pieces.len() * PIECE_BYTES);

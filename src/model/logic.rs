@@ -75,10 +75,12 @@ const STEP_BUDGET: u32 = 1000;
 
 /// How many nodes on options and unknowns a condition may have before `Logic::bounded` blurs it.
 const MAX_NODES: usize = 16;
+/// As many as the smallest stand-in has.
+const STAND_IN_NODES: usize = 3;
 
 /// In the rare project whose diagram still grows this large, every bound on nodes is halved, and then again.
-const NODES_PER_HALVING: usize = 100_000;
-const MAX_HALVINGS: usize = 3;
+const NODES_PER_HALVING: usize = 50_000;
+const MAX_HALVINGS: usize = 5;
 
 const MAX_REMEMBERED: usize = 400_000;
 
@@ -168,8 +170,12 @@ impl Diagram {
         Some(result)
     }
 
+    fn scaled(&self, bound: usize) -> usize {
+        bound >> (self.nodes.len() / NODES_PER_HALVING).min(MAX_HALVINGS)
+    }
+
     fn is_within(&mut self, conds: impl Iterator<Item = Cond>, nodes: usize) -> bool {
-        let mut nodes_left = nodes >> (self.nodes.len() / NODES_PER_HALVING).min(MAX_HALVINGS);
+        let mut nodes_left = self.scaled(nodes).max(STAND_IN_NODES);
         self.visits.resize(self.nodes.len(), 0);
         self.visit += 1;
         let mut pending: SmallVec<[Cond; 32]> = SmallVec::new();

@@ -46,6 +46,9 @@ pub use value::{MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word, is_fal
 use crate::files::Files;
 use crate::syntax::{FileId, Site, Span, Version};
 
+/// Every question on a condition is joined with `Model::configures`, which must therefore stay small.
+const MAX_CONFIGURES_NODES: usize = 128;
+
 pub struct Model<'f> {
     pub files: &'f Files,
     pub logic: Logic,
@@ -242,7 +245,10 @@ impl<'f> Model<'f> {
             self.failures.iter().fold(Cond::TRUE, |so_far, &failure| {
                 // A project that refuses its own defaults expects some option; we cannot tell which value.
                 let narrowed = self.logic.try_and(so_far, !failure);
-                narrowed.filter(|&cond| !self.logic.by_default(cond).is_false()).unwrap_or(so_far)
+                let is_useful = |cond| {
+                    self.logic.is_within([cond], MAX_CONFIGURES_NODES) && !self.logic.by_default(cond).is_false()
+                };
+                narrowed.filter(|&cond| is_useful(cond)).unwrap_or(so_far)
             })
         })
     }
@@ -300,7 +306,11 @@ impl<'f> Model<'f> {
         let own = self.logic.subjects(cond);
         let is_telling = |atom: &Atom| !atom.predicate.is_empty() && own.contains(&atom.subject);
         let atoms = self.logic.witness(plainest).into_iter().filter(is_telling);
-        let mut facts: Vec<Atom> = atoms.collect();
+        // That the project configures at all goes without saying.
+        let implied = self.logic.witness(self.logic.by_default(self.configures()));
+        let is_news =
+            |atom: &Atom| implied.iter().all(|it| (&it.subject, &it.predicate) != (&atom.subject, &atom.predicate));
+        let mut facts: Vec<Atom> = atoms.filter(is_news).collect();
         // "is set" says nothing beside a more exact fact about the same variable.
         facts.reverse();
         facts.dedup_by(|a, b| a.subject == b.subject);

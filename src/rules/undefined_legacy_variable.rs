@@ -76,7 +76,10 @@ fn may_be_set(model: &Model, read: &Read) -> bool {
 /// An error only where the empty value surely changes the build.
 fn harm(model: &Model, read: &Read, result: &LegacyResult) -> Severity {
     let command = model.files.command(read.step.site);
-    let has_alternative = command.arguments.iter().any(|argument| model.files.text(argument.span) == "OR");
+    let is_alternative = |text: &str| {
+        text == "OR" || result.value.as_ref().is_some_and(|modern| *modern != read.name && text.contains(modern))
+    };
+    let has_alternative = command.arguments.iter().any(|argument| is_alternative(model.files.text(argument.span)));
     match result.link.as_deref().and_then(|link| link.strip_prefix("CUDA::")) {
         _ if command.name == "message" || has_alternative => Severity::Note,
         _ if read.name == "CUDA_FOUND" && read.kind == ReadKind::Test => Severity::Error,

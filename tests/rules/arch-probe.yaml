@@ -28,6 +28,20 @@ cases:
       probe.cu: |
         #include <cstdio>
         int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); printf("%d%d", p.major, p.minor); }
+  a program that a shell builds and runs:
+    cmake: |
+      set(probe ${CMAKE_BINARY_DIR}/probe)
+      execute_process(COMMAND sh -c "nvcc ${CMAKE_SOURCE_DIR}/probe.cu -o ${probe}")
+      execute_process(COMMAND sh -c "${probe}" OUTPUT_VARIABLE flag) #~ warning
+      string(APPEND CMAKE_CUDA_FLAGS " ${flag}")
+      add_executable(app main.cu)
+    files:
+      probe.cu: |
+        int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); printf("-arch=sm_%d%d", p.major, p.minor); }
+    fixed-unsafely: |
+      set(flag -arch=native)
+      string(APPEND CMAKE_CUDA_FLAGS " ${flag}")
+      add_executable(app main.cu)
   only on request:
     cmake: |
       option(DETECT_GPU "" OFF)
@@ -41,6 +55,13 @@ cases:
       execute_process(COMMAND git describe OUTPUT_VARIABLE revision)
       string(APPEND CMAKE_CUDA_FLAGS " -DREVISION=${revision}")
       add_executable(app main.cu)
+  a generator that only talks about compute capabilities:
+    cmake: |
+      execute_process(COMMAND python3 ${CMAKE_SOURCE_DIR}/generate.py OUTPUT_VARIABLE sources)
+      add_executable(app main.cu ${sources})
+    files:
+      generate.py: |
+        minimum_compute_capability = 75
   an answer that is only printed:
     cmake: |
       execute_process(COMMAND nvidia-smi --query-gpu=compute_cap OUTPUT_VARIABLE gpu)

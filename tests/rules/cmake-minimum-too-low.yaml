@@ -50,3 +50,10 @@ cases:
         cmake_minimum_required(VERSION 3.18)
         set(CMAKE_CUDA_ARCHITECTURES 75)
         add_executable(app main.cu)
+  a version test that guards something else:
+    cmake: |
+      if(CMAKE_VERSION VERSION_LESS 3.25)
+        set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+      endif()
+      set(CMAKE_CUDA_ARCHITECTURES 75) #~ warning: needs CMake 3.18
+      add_executable(app main.cu)

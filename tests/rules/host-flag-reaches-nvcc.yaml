@@ -120,3 +120,12 @@ cases:
       endforeach()
       add_executable(app main.cpp kernels.cu)
       target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${strict}>)
+  a branch for a CMake that a later minimum rules out:
+    cmake: |
+      cmake_minimum_required(VERSION 3.10)
+      project(demo CXX CUDA)
+      cmake_minimum_required(VERSION 3.17)
+      if(CMAKE_VERSION VERSION_LESS 3.11)
+        add_compile_options(-Ofast)
+      endif()
+      add_executable(app main.cu)

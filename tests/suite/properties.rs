@@ -100,16 +100,17 @@ fn restyled(text: &str) -> String {
 #[test]
 fn case_blanks_comments_and_line_endings_change_no_finding() {
     check_all(&projects(), |(tree, arguments)| {
-        let found = |tree: &Tree| -> Outcome<Vec<String>> {
-            let sandbox = Sandbox::new(tree, arguments);
-            let mut found: Vec<String> =
+        let found = |sandbox: &Sandbox| -> Outcome<Vec<String>> {
+            let mut found: Vec<_> =
                 sandbox.lint()?.iter().map(|it| format!("{} {} {}", it.path, it.severity, it.rule)).collect();
             found.sort();
-            sandbox.fix(true).map(|_| found)
+            Ok(found)
         };
         let mut other = tree.clone();
         other.iter_mut().filter(|(name, _)| is_cmake_file(name)).for_each(|(_, text)| *text = restyled(text));
-        let (before, after) = (found(tree)?, found(&other)?);
-        ensure(before == after, || format!("{before:#?} became {after:#?}"))
+        let other = Sandbox::new(&other, arguments);
+        let (before, after) = (found(&Sandbox::new(tree, arguments))?, found(&other)?);
+        ensure(before == after, || format!("{before:#?} became {after:#?}"))?;
+        other.fix(true).map(drop)
     });
 }

@@ -2,7 +2,6 @@
 
 use crate::catalog::CMAKE;
 use crate::cuda::SourceKind;
-
 use crate::eval::{Arg, Evaluator};
 use crate::files::paths;
 use crate::model::{Unknown, Value};
@@ -19,25 +18,29 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn asks_gpu(&self, word: &str) -> bool {
-        let path = paths::join(self.source_folder(), word);
+    fn asks_gpu(&self, text: &str) -> bool {
+        let path = paths::join(self.source_folder(), text);
         let is_program = SourceKind::of(&path).is_some() || path.ends_with(".py") || path.ends_with(".sh");
-        has_probe_sign(word.as_bytes())
-            || self.gpu_programs.contains(paths::file_name(word))
+        has_probe_sign(text.as_bytes())
+            || self.gpu_programs.contains(paths::file_name(text))
             || (is_program && self.is_readable(&path) && self.files.probe(&path, has_probe_sign))
     }
 
     pub(super) fn run_process(&mut self, args: &[Arg]) {
         let command = self.files.command(self.site).name.as_str();
-        // An argument may be a path with blanks in it, or a whole command line for a shell.
+        // One argument may be a whole command for a shell.
         let texts: Vec<_> = args.iter().map(|arg| arg.value.render()).collect();
-        let words: Vec<&str> = texts.iter().flat_map(|text| text.split(' ')).collect();
-        let mut named = texts.iter().map(|text| &**text).chain(words.iter().copied());
-        let mut is_probe = command != "try_compile" && named.any(|word| self.asks_gpu(word));
-        let only_builds = is_probe && !words.iter().any(|word| matches!(*word, "--run" | "-run" | "&&"));
-        if let Some(pair) = words.windows(2).find(|pair| pair[0] == "-o").filter(|_| only_builds) {
-            self.gpu_programs.insert(paths::file_name(pair[1]).into());
-            is_probe = false;
+        let words: Vec<&str> = texts.iter().flat_map(|text| text.split([' ', '"', '\''])).collect();
+        let mut candidates =
+            words.iter().copied().chain(texts.iter().map(|text| &**text).filter(|it| it.contains(' ')));
+        let mut is_probe = command != "try_compile" && candidates.any(|text| self.asks_gpu(text));
+        if let Some(at) = words.iter().position(|word| *word == "-o").filter(|_| is_probe)
+            && let [program, rest @ ..] = &words[at + 1..]
+        {
+            let program = paths::file_name(program);
+            self.gpu_programs.insert(program.into());
+            is_probe = words.iter().any(|word| matches!(*word, "--run" | "-run"))
+                || rest.iter().any(|word| paths::file_name(word) == program);
         }
         self.model.probes.extend(is_probe.then_some(self.step()));
         let results = ["try_compile", "try_run"].iter().position(|name| *name == command).map_or(0, |at| at + 1);
