@@ -23,7 +23,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             let Some((architecture, severity, cond, why)) = judge(model, choice) else { continue };
             let span = number_piece(choice, architecture).map_or(choice.origin(), |piece| piece.origin);
             let span = if choice.origin().contains(span) { choice.origin() } else { span };
-            if !seen.insert((span, architecture.clone(), severity)) {
+            if !seen.insert((span, architecture.clone(), severity, cond)) {
                 continue;
             }
             let finding = fault(
