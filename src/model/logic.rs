@@ -92,11 +92,15 @@ struct Node {
     high: Cond,
 }
 
+#[derive(Default)]
 struct Diagram {
     atoms: Vec<Atom>,
     nodes: Vec<Node>,
     unique: FxHashMap<Node, Cond>,
     conjunctions: FxHashMap<(Cond, Cond), Cond>,
+    overlaps: FxHashMap<(Cond, Cond), bool>,
+    /// What each of `Logic::named_rewrite`'s names has made of conditions so far.
+    rewrites: FxHashMap<&'static str, FxHashMap<Cond, Cond>>,
     /// What `Logic::bounded` has made of each condition.
     bounded: FxHashMap<Cond, Cond>,
     /// For each node, the last `visit` that has counted it.
@@ -112,17 +116,10 @@ pub struct Logic(Rc<RefCell<Diagram>>);
 impl Default for Logic {
     fn default() -> Logic {
         let leaf = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
-        let (unique, conjunctions, bounded, visits, visit) = Default::default();
-        let diagram = Diagram {
-            atoms: Vec::new(),
-            nodes: vec![leaf],
-            unique,
-            conjunctions,
-            bounded,
-            visits,
-            visit,
-            steps_left: 0,
-        };
+        // The smallest project fills the tables this far.
+        let unique = FxHashMap::with_capacity_and_hasher(200, Default::default());
+        let conjunctions = FxHashMap::with_capacity_and_hasher(400, Default::default());
+        let diagram = Diagram { nodes: vec![leaf], unique, conjunctions, ..Diagram::default() };
         Logic(Rc::new(RefCell::new(diagram)))
     }
 }
@@ -151,6 +148,34 @@ impl Diagram {
         self.node(self.top(atom).atom, low, high)
     }
 
+    /// The newest atom of two conditions, and what each is where it fails and where it holds.
+    fn split(&self, a: Cond, b: Cond) -> (u32, (Cond, Cond), (Cond, Cond)) {
+        let (top_a, top_b) = (self.top(a), self.top(b));
+        let atom = top_a.atom.max(top_b.atom);
+        let halves = |cond, top: Node| if top.atom == atom { (top.low, top.high) } else { (cond, cond) };
+        (atom, halves(a, top_a), halves(b, top_b))
+    }
+
+    /// Stops at the first way to meet both, and makes no nodes. If that is too costly to find, there may be one.
+    fn overlap(&mut self, a: Cond, b: Cond) -> bool {
+        if let Some(plain) = plain_and(a, b) {
+            return !plain.is_false();
+        }
+        let key = (a.min(b), a.max(b));
+        if let Some(&known) = self.overlaps.get(&key) {
+            return known;
+        }
+        let Some(steps_left) = self.steps_left.checked_sub(1) else { return true };
+        let is_asked = std::mem::replace(&mut self.steps_left, steps_left) == STEP_BUDGET;
+        let (_, (low_a, high_a), (low_b, high_b)) = self.split(a, b);
+        let overlaps = self.overlap(low_a, low_b) || self.overlap(high_a, high_b);
+        // On the way to a yes, no pair is met twice.
+        if is_asked || !overlaps {
+            self.overlaps.insert(key, overlaps);
+        }
+        overlaps
+    }
+
     fn and(&mut self, a: Cond, b: Cond) -> Option<Cond> {
         if let Some(plain) = plain_and(a, b) {
             return Some(plain);
@@ -160,10 +185,7 @@ impl Diagram {
             return Some(known);
         }
         self.steps_left = self.steps_left.checked_sub(1)?;
-        let (top_a, top_b) = (self.top(a), self.top(b));
-        let atom = top_a.atom.max(top_b.atom);
-        let halves = |cond, top: Node| if top.atom == atom { (top.low, top.high) } else { (cond, cond) };
-        let ((low_a, high_a), (low_b, high_b)) = (halves(a, top_a), halves(b, top_b));
+        let (atom, (low_a, high_a), (low_b, high_b)) = self.split(a, b);
         let (low, high) = (self.and(low_a, low_b)?, self.and(high_a, high_b)?);
         let result = self.node(atom, low, high);
         self.conjunctions.insert(key, result);
@@ -316,20 +338,29 @@ impl Logic {
 
     #[inline]
     pub fn implies(&self, a: Cond, b: Cond) -> bool {
-        self.and(a, b) == a
+        !self.overlap(a, !b)
     }
 
     #[inline]
     pub fn overlap(&self, a: Cond, b: Cond) -> bool {
-        !self.and(a, b).is_false()
+        plain_and(a, b).map_or_else(|| self.search_for_overlap(a, b), |both| !both.is_false())
+    }
+
+    fn search_for_overlap(&self, a: Cond, b: Cond) -> bool {
+        let mut diagram = self.0.borrow_mut();
+        if diagram.overlaps.len() > MAX_REMEMBERED {
+            diagram.overlaps.clear();
+        }
+        diagram.steps_left = STEP_BUDGET;
+        diagram.overlap(a, b)
     }
 
     /// `cond` for one who knows that `given` holds: plainly true or false, if that decides it.
     #[inline]
     pub fn given(&self, given: Cond, cond: Cond) -> Cond {
-        match self.and(given, cond) {
-            Cond::FALSE => Cond::FALSE,
-            both if both == given => Cond::TRUE,
+        match () {
+            _ if !self.overlap(given, cond) => Cond::FALSE,
+            _ if self.implies(given, cond) => Cond::TRUE,
             _ => cond,
         }
     }
@@ -340,14 +371,30 @@ impl Logic {
         diagram.rewrite(cond, &fate, &mut FxHashMap::default()).unwrap_or(Cond::TRUE)
     }
 
+    /// As `rewrite`, for a `fate` that is always the same under its name. The results are kept.
+    pub fn named_rewrite(&self, name: &'static str, cond: Cond, fate: impl Fn(&Atom) -> Fate) -> Cond {
+        let mut diagram = self.0.borrow_mut();
+        let mut done = std::mem::take(diagram.rewrites.entry(name).or_default());
+        diagram.steps_left = STEP_BUDGET;
+        let result = diagram.rewrite(cond, &fate, &mut done);
+        diagram.rewrites.insert(name, done);
+        result.unwrap_or(Cond::TRUE)
+    }
+
     /// What is left of `cond` when the user has chosen nothing.
     pub fn by_default(&self, cond: Cond) -> Cond {
-        self.rewrite(cond, |atom| if atom.kind == AtomKind::Choice { Fate::Set(false) } else { Fate::Keep })
+        self.named_rewrite("by default", cond, |atom| {
+            if atom.kind == AtomKind::Choice { Fate::Set(false) } else { Fate::Keep }
+        })
     }
 
     /// Where `cond` may hold, for some outcome of the tests that we cannot decide.
     pub fn perhaps(&self, cond: Cond) -> Cond {
-        self.rewrite(cond, |atom| if atom.kind == AtomKind::Unknown { Fate::Forget } else { Fate::Keep })
+        self.named_rewrite(
+            "perhaps",
+            cond,
+            |atom| if atom.kind == AtomKind::Unknown { Fate::Forget } else { Fate::Keep },
+        )
     }
 
     /// The atoms that are true in one way to meet `cond`, with few of them true.

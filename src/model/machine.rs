@@ -100,7 +100,7 @@ impl Machine {
         if cond.is_true() {
             return cond;
         }
-        logic.rewrite(cond, |atom| {
+        logic.named_rewrite(if language == Language::Cuda { "for CUDA" } else { "for C++" }, cond, |atom| {
             if atom.subject == CUDA_LANGUAGE { Fate::Set(language == Language::Cuda) } else { Fate::Keep }
         })
     }
