@@ -24,7 +24,14 @@ pub struct Options {
 
 impl Options {
     pub fn parse(text: &str) -> Result<Options, String> {
-        yaml::parse(text.trim_start_matches('\u{FEFF}')).map_err(with_nearest_name)
+        yaml::parse(text.trim_start_matches('\u{FEFF}')).map_err(|error| {
+            let tabbed = text.lines().position(|line| line.trim_start_matches(' ').starts_with('\t'));
+            match tabbed.map(|index| format!("line {}:", index + 1)) {
+                _ if text.contains('\0') => "the file is UTF-16 or UTF-32; save it as UTF-8".to_owned(),
+                Some(line) if error.starts_with(&line) => format!("{line} YAML is indented with blanks, not tabs"),
+                _ => with_nearest_name(error),
+            }
+        })
     }
 }
 
@@ -32,8 +39,8 @@ impl Options {
 fn with_nearest_name(error: String) -> String {
     let mut quoted = error.split('`').skip(1).step_by(2);
     let is_unknown = error.contains("unknown field `") || error.contains("unknown variant `");
-    match quoted.next().filter(|_| is_unknown).and_then(|unknown| catalog::nearest(unknown, quoted)) {
-        Some(nearest) => format!("{}; did you mean `{nearest}`?", error.replacen("unknown field", "unknown key", 1)),
+    match quoted.next().filter(|_| is_unknown).and_then(|unknown| catalog::nearest(&unknown.to_lowercase(), quoted)) {
+        Some(nearest) => format!("{}; did you mean `{nearest}`?", error.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1)),
         None => error,
     }
 }

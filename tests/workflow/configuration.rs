@@ -65,6 +65,7 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
         ("fail-on: error\ncuda_version: 12.9\n", 2, "did you mean `cuda-version`?"),
         ("ignore:\n  - missing-pic\n  - legacy-comand\n", 3, "did you mean `legacy-command`?"),
         ("severity:\n  missing-pic: warn\n", 2, "did you mean `warning`?"),
+        ("severity:\n\tmissing-pic: note\n", 2, "blanks, not tabs"),
         ("\ncuda-version: latest\n", 2, "such as 12.9"),
     ] {
         configured(FAULT, config).fix_changes_nothing("").exits(2).says(&format!("{CONFIG}: line {line}")).says(advice);
