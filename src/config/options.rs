@@ -40,7 +40,10 @@ fn with_nearest_name(error: String) -> String {
     let mut quoted = error.split('`').skip(1).step_by(2);
     let is_unknown = error.contains("unknown field `") || error.contains("unknown variant `");
     match quoted.next().filter(|_| is_unknown).and_then(|unknown| catalog::nearest(&unknown.to_lowercase(), quoted)) {
-        Some(nearest) => format!("{}; did you mean `{nearest}`?", error.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1)),
+        Some(nearest) => format!(
+            "{}; did you mean `{nearest}`?",
+            error.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1)
+        ),
         None => error,
     }
 }

@@ -14,6 +14,8 @@ use crate::syntax::{Argument, Command, Site, Span};
 
 /// How often code may run inside itself when we cannot tell whether it does.
 const UNDECIDED_RECURSIONS: usize = 3;
+/// A search through a graph of optional modules would otherwise follow every path in it.
+const UNDECIDED_RECURSIONS_IN_ALL: usize = 200;
 
 pub struct Definition {
     site: Site,
@@ -102,8 +104,11 @@ impl<'f> Evaluator<'_, 'f> {
     /// Runs `action` as a call, an include or a directory whose code starts at `start`.
     pub(super) fn in_frame(&mut self, kind: FrameKind, start: Site, action: impl FnOnce(&mut Self)) {
         let entries = self.stack.iter().filter(|(site, _)| *site == start).map(|(_, cond)| *cond);
+        let is_undecided = entries.clone().next().is_some_and(|outer| outer != self.cond);
+        self.flow.undecided_recursions += usize::from(is_undecided);
+        let is_spent = is_undecided && self.flow.undecided_recursions > UNDECIDED_RECURSIONS_IN_ALL;
         let narrowings = entries.clone().zip(entries.skip(1)).filter(|(outer, inner)| outer != inner).count();
-        if narrowings >= UNDECIDED_RECURSIONS {
+        if narrowings >= UNDECIDED_RECURSIONS || is_spent {
             return self.mark_unread(UnreadKind::Package);
         }
         self.check_depth();

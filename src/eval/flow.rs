@@ -27,6 +27,8 @@ pub struct Flow {
     loops: Vec<Exits>,
     /// The level of the scope that the running function or directory has opened.
     pub own_level: usize,
+    /// How often code has been entered from inside itself, under a narrower condition.
+    pub undecided_recursions: usize,
 }
 
 /// Parts of the path that run one after the other, and are joined again.

@@ -7,7 +7,7 @@ use super::makers::MakerKind;
 use crate::cuda::SourceKind;
 use crate::files::paths;
 use crate::finding::argument;
-use crate::model::{Cond, Entry, Setting, Target, TargetKind, Unknown, is_false_constant};
+use crate::model::{Cond, Entry, Setting, Source, Target, TargetKind, Unknown, is_false_constant};
 
 const SEPARABLE: &str = "CUDA_SEPARABLE_COMPILATION";
 const KEYWORD: &str = "CUDA_LINK_LIBRARIES_KEYWORD";
@@ -216,8 +216,11 @@ impl Plan<'_> {
                 .flat_map(|maker| maker.targets.iter().map(|target| target.id))
                 .collect();
         let mut served = BTreeSet::new();
+        let may_be_cxx =
+            |source: &Source| source.is_host_source() || source.path.is_none() && !source.entry.word.is_users();
         for target in model.targets.iter().filter(|target| {
             self.project.wants_edits
+                && target.sources.iter().any(may_be_cxx)
                 && !linked.contains(&target.id)
                 && (self.setup.runtime.uses_paths || !self.inherits_runtime(target))
         }) {
@@ -237,11 +240,7 @@ impl Plan<'_> {
                 })
             };
             if let Some(entry) = implicit.next().filter(|entry| !is_served(entry))
-                && model
-                    .units(target, |source| {
-                        source.is_host_source() || source.path.is_none() && !source.entry.word.is_users()
-                    })
-                    .any(|(_, unit)| !unit.is_plain_cxx())
+                && model.units(target, may_be_cxx).any(|(_, unit)| !unit.is_plain_cxx())
             {
                 served.insert(entry.step.order);
                 served.extend(

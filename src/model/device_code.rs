@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 
 use super::*;
 use crate::cuda::{Symbol, SymbolKind};
+use crate::files::SourceFile;
 
 /// A use of a device function, device variable or kernel template that another file defines.
 pub struct DeviceReference {
@@ -91,8 +92,17 @@ impl Model<'_> {
             return Vec::new();
         }
         let graph = self.cuda_graph();
-        let declaring =
-            graph.reaching(|file| file.outline.device_declarations.iter().any(|it| definers.contains_key(it)));
+        // Header-only libraries declare what they go on to define, under names that sources define for themselves.
+        let imports_from = |file: &SourceFile, declared: &Symbol| {
+            let mut sources = definers.get(&declared.at.name).into_iter().flatten();
+            !declared.is_definition
+                && sources.any(|(target, source)| self.definition(target, source, declared).is_some())
+                && !file.scan().symbols.iter().any(|it| it.is_definition && it.at.name == declared.at.name)
+        };
+        let declaring = graph.reaching(|file| {
+            file.outline.device_declarations.iter().any(|it| definers.contains_key(it))
+                && file.scan().symbols.iter().any(|declared| imports_from(file, declared))
+        });
         let mut references = Vec::new();
         for target in self.cuda_targets().filter(|target| !self.compiles_to_images(target)) {
             for (source, unit) in self.units(target, |it| !it.as_cuda.is_false() && it.is_among(&declaring)) {

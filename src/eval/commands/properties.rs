@@ -44,6 +44,13 @@ fn setting_of(property: &str) -> Option<(Setting, Visibility)> {
     Some((setting, visibility))
 }
 
+/// A property that is read and written back under one condition after another would double each time.
+fn has_too_many_forms(conds: impl Iterator<Item = Cond>) -> bool {
+    const MAX_CONDITIONS: usize = 12;
+    let mut distinct = rustc_hash::FxHashSet::default();
+    conds.filter(|&cond| distinct.insert(cond)).nth(MAX_CONDITIONS).is_some()
+}
+
 impl Evaluator<'_, '_> {
     fn owners(&self, scope: &str, args: &[Arg]) -> Vec<(Owner, Cond)> {
         match scope {
@@ -185,10 +192,14 @@ impl Evaluator<'_, '_> {
         {
             let entries = settings.get(setting).iter().filter(|it| if is_own { it.is_own } else { it.is_passed_on });
             let items: Vec<Item> = entries.map(item).collect();
+            if has_too_many_forms(items.iter().map(|item| item.cond)) {
+                return None;
+            }
             return Some(self.joined(&items, &self.text(if setting == Setting::RawFlags { " " } else { ";" })));
         }
         if let Some(property) = self.properties_of(owner).get(name) {
-            return Some(property.value.clone());
+            let conds = property.value.pieces.iter().map(|piece| piece.cond);
+            return (name.contains("CUDA") || !has_too_many_forms(conds)).then(|| property.value.clone());
         }
         match owner {
             Owner::Target(id) => {
@@ -220,6 +231,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn output_property(&mut self, output: &Arg, owners: Vec<(Owner, Cond)>, name: &str, when_unset: &str) {
+        if has_too_many_forms(owners.iter().map(|(_, cond)| *cond)) {
+            return self.output_unknown(output);
+        }
         self.under(!self.logic.any(owners.iter().map(|(_, cond)| *cond)), |this| this.output_unknown(output));
         for (owner, cond) in owners {
             self.under(cond, |this| match this.property(&owner, name) {
