@@ -64,6 +64,8 @@ pub struct Outcome<'f> {
     pub patches: Vec<Patch<'f>>,
     /// The top `CMakeLists.txt` or Makefile of each project.
     pub projects: Vec<String>,
+    /// No project was judged against one toolkit.
+    pub lacks_cuda_version: bool,
     /// The files on disk have a finding that fails the run.
     pub fails: bool,
     /// What kept the tool from doing its job.
@@ -80,6 +82,7 @@ pub fn run<'f>(files: &'f Files, request: &Request, mode: Mode) -> Outcome<'f> {
             let workspace = Arc::new(Workspace::discover(files, crew, request, named, mode));
             result.errors.extend_from_slice(&workspace.errors);
             result.projects = workspace.roots.iter().filter_map(|root| root.entry.clone()).collect();
+            result.lacks_cuda_version = workspace.roots.iter().all(|it| it.config.assumptions().cuda_version.is_none());
             let verdicts = with_each_model(crew, &workspace, check::check);
             let (shared, unsafe_fixes) = (workspace.clone(), request.unsafe_fixes);
             let groups = crew.map(workspace.groups(verdicts), move |_, mut group| {

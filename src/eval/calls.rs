@@ -16,6 +16,8 @@ use crate::syntax::{Argument, Command, Site, Span};
 const UNDECIDED_RECURSIONS: usize = 3;
 /// A search through a graph of optional modules would otherwise follow every path in it.
 const UNDECIDED_RECURSIONS_IN_ALL: usize = 200;
+/// A descent through a list that we do not know, such as `SUBDIRECTORIES`, never comes to its end.
+const RECURSIONS_ON_UNKNOWNS: usize = 8;
 
 pub struct Definition {
     site: Site,
@@ -137,6 +139,11 @@ impl<'f> Evaluator<'_, 'f> {
 
     fn run_definition(&mut self, definition: &Rc<Definition>, args: Vec<Arg>) {
         let body = definition.site.with_index(definition.site.index + 1);
+        if self.stack.iter().filter(|(site, _)| *site == body).count() >= RECURSIONS_ON_UNKNOWNS
+            && args.iter().any(|arg| arg.value.has_unknown())
+        {
+            return self.mark_unread(UnreadKind::Package);
+        }
         let outer_policies = std::mem::replace(&mut self.policies.current, definition.policies.clone());
         if definition.is_macro {
             self.in_frame(FrameKind::Macro, body, |this| {

@@ -6,10 +6,10 @@ use colored::Colorize;
 use rustc_hash::FxHashSet;
 
 use super::{Reporter, counted, printable};
-use crate::catalog::Severity;
+use crate::catalog::{RuleId, Severity};
 use crate::driver::{Mode, Outcome, Patch};
 use crate::files::paths;
-use crate::finding::FixKind;
+use crate::finding::{Finding, FixKind};
 
 impl Reporter<'_> {
     pub fn summary(&self, out: &mut dyn Write, outcome: &Outcome, mode: Mode) -> io::Result<()> {
@@ -41,6 +41,13 @@ impl Reporter<'_> {
         }
         if unsafe_ones > 0 {
             writeln!(out, "`--fix --unsafe-fixes` mends {unsafe_ones} by changing what is built.")?;
+        }
+        let depends_on_toolkit = |it: &Finding| matches!(it.rule, RuleId::UnsupportedArch | RuleId::RemovedLibrary);
+        if outcome.lacks_cuda_version && outcome.findings.iter().any(depends_on_toolkit) {
+            writeln!(
+                out,
+                "Some depend on the toolkit. Give yours with `--cuda-version X.Y` to have them judged and fixed."
+            )?;
         }
         Ok(())
     }

@@ -63,6 +63,20 @@ fn a_file_that_lone_crs_turn_into_one_comment_is_reported() {
 }
 
 #[test]
+fn the_summary_asks_for_the_toolkit_where_it_matters() {
+    let folder = Folder::sample("faulty");
+    folder.run("").says("Give yours with `--cuda-version X.Y`");
+    assert!(!folder.run("--cuda-version 12.9").stderr.contains("Give yours"));
+}
+
+#[test]
+fn a_descent_through_unknown_folders_is_not_refused() {
+    let descent = "function(visit folder)\n  get_directory_property(below DIRECTORY ${folder} SUBDIRECTORIES)\n  \
+        foreach(inner ${below})\n    visit(${inner})\n  endforeach()\nendfunction()\nvisit(.)\n";
+    Folder::with(&[(LIST, &project(&format!("{MENDED}{descent}")))]).run("").exits(0);
+}
+
+#[test]
 fn slips_in_flags_are_explained() {
     let folder = Folder::faulty();
     folder.run("--select legacy-comand").exits(2).says("did you mean `legacy-command`?");
