@@ -197,7 +197,7 @@ fn device_settings(steps: &[Vec<String>]) -> Settings {
         let architecture = words.iter().find_map(|word| word.trim_start_matches('-').strip_prefix("arch="));
         match paths::file_name(program) {
             "cicc" => {
-                ptx.extend(host::value_of("-arch", words).map(str::to_owned));
+                ptx.extend(host::value_of("-o", words).zip(host::value_of("-arch", words)));
                 settings.extend(device_options(words).into_iter().map(|option| match option.as_str() {
                     "--device-c" => Kind::DeviceLinking.of("relocatable device code"),
                     standard if standard.starts_with("--c++") => Kind::Standard.of(&standard[2..]),
@@ -205,7 +205,9 @@ fn device_settings(steps: &[Vec<String>]) -> Settings {
                 }));
             }
             "ptxas" => {
-                machine_code.extend(architecture.map(|name| machine_code_name(name, ptx.last())));
+                // ptxas need not follow its cicc, so the file tells which PTX this is.
+                let source = ptx.iter().find(|(file, _)| words.iter().any(|word| word == file));
+                machine_code.extend(architecture.map(|name| machine_code_name(name, source.map(|(_, name)| *name))));
                 settings.extend(device_options(words).iter().map(|it| Kind::DeviceOption.of(format!("{it} (ptxas)"))));
             }
             "nvlink" => {
@@ -218,13 +220,14 @@ fn device_settings(steps: &[Vec<String>]) -> Settings {
         }
     }
     // Without a fat binary, the output is the last thing that was made.
-    let portable = embedded.unwrap_or(if machine_code.is_empty() { ptx } else { Vec::new() });
+    let bare_ptx = ptx.iter().filter(|_| machine_code.is_empty()).map(|(_, name)| name.to_string());
+    let portable: Vec<String> = embedded.unwrap_or_else(|| bare_ptx.collect());
     settings.extend(machine_code.into_iter().chain(portable).map(|name| Kind::Architecture.of(name)));
     settings
 }
 
 /// The PTX that machine code is made from decides `__CUDA_ARCH__`.
-fn machine_code_name(name: &str, ptx: Option<&String>) -> String {
+fn machine_code_name(name: &str, ptx: Option<&str>) -> String {
     match ptx.filter(|ptx| ptx.strip_prefix("compute_") != name.strip_prefix("sm_")) {
         Some(ptx) => format!("{name} from {ptx}"),
         None => name.to_owned(),
@@ -282,8 +285,14 @@ mod tests {
     }
 
     #[test]
+    fn machine_code_is_paired_with_its_ptx_by_file() {
+        let plan = "cicc -arch compute_70 -o tmpxft_1\ncicc -arch compute_90 -o tmpxft_2\nptxas -arch=sm_70 tmpxft_1";
+        assert_eq!(settings_of(plan), ["architecture sm_70"]);
+    }
+
+    #[test]
     fn ptx_counts_only_where_it_is_kept() {
-        let (ptx, cubin) = ("cicc -arch compute_50", "\nptxas -arch=sm_50");
+        let (ptx, cubin) = ("cicc -arch compute_50 -o tmpxft_1", "\nptxas -arch=sm_50 tmpxft_1");
         assert_eq!(settings_of(ptx), ["architecture compute_50"]);
         assert_eq!(settings_of(&[ptx, cubin].concat()), ["architecture sm_50"]);
         let of_old_toolkit = [ptx, cubin, "\nfatbinary --image=profile=compute_50,file=a"].concat();

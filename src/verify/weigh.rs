@@ -57,7 +57,7 @@ impl<'a> Scale<'a> {
             Kind::HostOption | Kind::DeviceOption => is_diagnostic(value).then_some(DIAGNOSTICS),
             Kind::Library => excuse_for_unlinking(value, context)?,
             Kind::LinkOption if value == "-rdynamic" => {
-                (!self.looks_up_symbols()).then_some("no source loads a plug-in or looks up a symbol")
+                (!self.looks_up_symbols(context.before)).then_some("only backtraces use a program's own symbols here")
             }
             Kind::LinkOption if value == "-fopenmp" => {
                 let has_runtime = ["gomp", "omp"].iter().any(|name| kept.contains(&Kind::Library.of(*name)));
@@ -98,9 +98,13 @@ impl<'a> Scale<'a> {
     }
 
     /// CMake before 3.4 links every program with `-rdynamic`, and few use the symbols that it exports.
-    fn looks_up_symbols(&self) -> bool {
-        let pattern = r"\b(dlopen|dlsym|backtrace_symbols\w*)\s*\(";
-        *self.looks_up_symbols.get_or_init(|| self.has_source_line(&["dlopen", "dlsym", "backtrace_"], pattern))
+    fn looks_up_symbols(&self, build: &Evidence) -> bool {
+        *self.looks_up_symbols.get_or_init(|| {
+            let mut outputs = build.values().filter_map(|target| target.link.as_ref()).map(|link| &link.output);
+            let has_plugin = outputs.any(|file| file.ends_with(".so") && !build.values().any(|it| it.links(file)));
+            let opened = if has_plugin { "" } else { r"(NULL|nullptr|0)\b" };
+            self.has_source_line(&["dlopen", "RTLD_DEFAULT"], &format!(r"\bdlopen\s*\(\s*{opened}|RTLD_DEFAULT"))
+        })
     }
 
     /// Only lines with one of the `words` are given to the slower pattern.

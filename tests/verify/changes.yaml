@@ -102,7 +102,8 @@ link option lost:
   says: ["lost link option -Wl,--as-needed"]
 exported symbols lost where a source loads plug-ins:
   files: {include/plugin.h: "#define LOAD(file) dlopen(file, RTLD_NOW)\n"}
-  original: {app kernels: app -rdynamic kernels}
+  original: {app kernels: app -rdynamic kernels, cuda_add_executable: "add_library(plugin MODULE main.cpp)\ncuda_add_executable"}
+  result: {add_executable: "add_library(plugin MODULE main.cpp)\nadd_executable"}
   status: 1
   says: ["app:\n  lost link option -rdynamic"]
 kind of library changed:
@@ -150,9 +151,10 @@ source moved to an object library:
   status: 0
   says: ["kernels: same"]
 exported symbols lost:
+  files: {include/driver.h: "#define LOAD dlopen(\"libcuda.so\", RTLD_NOW)\n"}
   original: {app kernels: app -rdynamic kernels}
   status: 0
-  says: ["lost link option -rdynamic, in app: no source loads a plug-in"]
+  says: ["lost link option -rdynamic, in app: only backtraces"]
 dead architecture dropped:
   original: {-std=c++17: "-std=c++17 -gencode arch=compute_20,code=sm_20"}
   status: 0
