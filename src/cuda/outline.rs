@@ -100,6 +100,6 @@ fn read_head(lexer: &mut Lexer) -> (Vec<SmolStr>, u8) {
 fn type_keyword(after_keyword: &[u8], is_class: bool) -> Option<TypeKeyword> {
     let rest = after_keyword.trim_ascii_start();
     let (name, rest) = rest.split_at(rest.iter().take_while(|&&byte| is_word_byte(byte)).count());
-    let next = rest.trim_ascii_start().first().filter(|next| !name.is_empty() && b";:{f/".contains(next))?;
+    let next = rest.trim_ascii_start().first().filter(|next| !name.is_empty() && b";:{<f/".contains(next))?;
     Some(TypeKeyword { name: name_of(name), is_class, is_forward: *next == b';' })
 }

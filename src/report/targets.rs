@@ -86,12 +86,12 @@ impl<'f> Reporter<'f> {
             project: paths::shown(&model.root, &self.folder).to_owned(),
             kind: kind(model, target),
             compiled_by: match (target.is_native(), target.compiles().is_empty()) {
-                _ if model.files.get(target.step.site.file).script().is_err() => "a Makefile",
+                _ if model.recipes.is_some() => "a Makefile",
                 (true, true) => "the CUDA language",
                 (true, false) => "FindCUDA and the CUDA language",
                 (false, _) => "FindCUDA",
             },
-            origin: self.origin(model, model.files.command(target.step.site).span, Cond::TRUE, target.cond()),
+            origin: self.origin(model, command_of(model, target), Cond::TRUE, target.cond()),
             sources: facts(sources.collect()),
             architectures: facts(choices.iter().map(|it| (spelt_as_property(it), it.origin(), it.cond)).collect()),
             separable: !separable_by.is_empty(),
@@ -167,7 +167,7 @@ fn separable_by(model: &Model, target: &Target) -> Vec<Given> {
         target.property(NAME).map(|value| value.origin()).filter(|it| target.is_native() && it.is_somewhere());
     let by_setting = by_property.unwrap_or_else(|| {
         let earlier = model.writes_to(NAME).filter(|write| write.step.order <= target.step.order);
-        model.files.command(earlier.last().map_or(target.step, |write| write.step).site).span
+        earlier.last().map_or_else(|| command_of(model, target), |write| model.files.command(write.step.site).span)
     });
     let flags = model.nvcc_flags(target);
     let by_flags = flags.iter().filter(|flag| flag.turns_on_rdc()).map(|flag| (flag.text(), flag.origin(), flag.cond));
@@ -204,4 +204,8 @@ pub fn write_target_tables(out: &mut dyn Write, targets: &[TargetSummary]) -> io
         }
     }
     Ok(())
+}
+
+fn command_of(model: &Model, target: &Target) -> Span {
+    model.recipes.as_ref().map_or_else(|| model.files.command(target.step.site).span, |recipes| recipes[target.id.0])
 }

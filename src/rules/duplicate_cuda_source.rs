@@ -183,12 +183,12 @@ fn safety(model: &Model, pair: &Pair, all: &[Pair]) -> Option<FixKind> {
         .device_references()
         .iter()
         .any(|it| it.user == consumer.id && it.definitions.iter().any(|at| at.path == path));
-    let hides_symbols = library.property("CUDA_VISIBILITY_PRESET").is_some()
-        || model.logic.overlap(reaches, model.host_gets(library, "-fvisibility"))
-            && model.code_mentions(|it| it.contains("-fvisibility"));
+    let hides_symbols = || {
+        library.property("CUDA_VISIBILITY_PRESET").is_some() || model.code_mentions(|it| it.contains("-fvisibility"))
+    };
     if !model.entails(pair.consumer.source.as_cuda, model.logic.and(reaches, pair.library.source.as_cuda))
         || !consumer.sources.iter().filter(stays).any(Source::is_compiled)
-        || (is_shared && hides_symbols)
+        || (is_shared && hides_symbols())
         || (needs_device_code && !model.resolves_device_symbols(library).is_false())
     {
         return None;

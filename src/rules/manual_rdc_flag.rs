@@ -1,14 +1,12 @@
 //! Relocatable device code is turned on with a raw flag, of which CMake and FindCUDA know nothing.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault;
 use super::repair::{Mends, make_separable};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{
-    Cond, Flag, Flow, Model, OutputFormat, SEPARABLE, Setting, Sink, Step, Target, TargetId, TargetKind, Unlinked,
-};
+use crate::model::{Cond, Flag, Flow, Model, OutputFormat, SEPARABLE, Setting, Sink, Step, Target, TargetId, Unlinked};
 use crate::project::Project;
 use crate::syntax::Span;
 
@@ -101,9 +99,8 @@ fn has_other_users(model: &Model, origin: Span, uses: &[Use]) -> bool {
         let mut options = target.settings.get(Setting::Options).iter();
         target.is_installed && options.any(|it| it.is_passed_on && origin.contains(it.word.origin()))
     };
-    let is_unreported = |target: &Target| {
-        !uses.iter().any(|it| it.target.id == target.id) && model.nvcc_flags(target).iter().any(is_it)
-    };
+    let reported: FxHashSet<TargetId> = uses.iter().map(|it| it.target.id).collect();
+    let is_unreported = |target: &Target| !reported.contains(&target.id) && model.nvcc_flags(target).iter().any(is_it);
     images.into_iter().any(|compile| model.legacy_flags(compile).iter().any(is_it))
         || model.targets.iter().any(passes_on)
         || model.cuda_targets().any(is_unreported)
@@ -149,20 +146,21 @@ fn variable_for(model: &Model, write: Step, uses: &[&Use]) -> Option<&'static st
                 it.target.legacy.is_some()
             }
     };
+    let wanted: FxHashSet<TargetId> = uses.iter().map(|it| it.target.id).collect();
     let is_disturbed = |target: &Target| {
         let reads_it = if is_native { target.is_native() } else { !target.compiles().is_empty() };
         reads_it
             && is_in_scope(target.step)
-            && !uses.iter().any(|it| it.target.id == target.id)
+            && !wanted.contains(&target.id)
             && model.logic.all([write.cond, target.cond(), !model.is_separable(target)]) != Cond::FALSE
     };
-    let is_wrapped = |step: Step| model.targets.iter().all(|it| it.kind == TargetKind::Custom || it.step != step);
+    let of_targets: FxHashSet<u32> = model.targets.iter().map(|target| target.step.order).collect();
     let is_exact = uses.iter().all(is_served)
         && !model.is_in_function(write)
         && !model.targets.iter().any(is_disturbed)
         && !model.writes_to(variable).any(|other| other.step.order > write.order)
         // FindCUDA resets its variable when it is loaded, and makes the output of `cuda_compile*` relocatable too.
         && (is_native || !model.searches.iter().any(|search| search.step.order > write.order))
-        && (is_native || !model.compiles.iter().any(|it| is_in_scope(it.step) && is_wrapped(it.step)));
+        && (is_native || !model.compiles.iter().any(|it| is_in_scope(it.step) && !of_targets.contains(&it.step.order)));
     is_exact.then_some(variable)
 }

@@ -6,15 +6,28 @@ use crate::files::paths;
 use crate::model::{Cond, Model, Target, TargetKind};
 use crate::project::Project;
 
-type ByName<'a> = FxHashMap<&'a str, Vec<&'a str>>;
+/// A reason to look at a file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Lead<'a> {
+    /// Nothing builds it, and it is in this folder or one below.
+    Unbuilt(&'a str),
+    /// Some target builds it, and it is in this folder.
+    Beside(&'a str),
+    /// A library builds it, and its name without the extension is this.
+    Library(&'a str),
+}
 
 #[derive(Default)]
 pub struct CudaFiles<'a> {
     builders: FxHashMap<&'a str, Vec<&'a Target>>,
-    built_by_folder: ByName<'a>,
-    in_library_by_stem: ByName<'a>,
-    /// The files that nothing builds, under their folder and under the one above it.
-    unbuilt_by_folder: ByName<'a>,
+    by_lead: FxHashMap<Lead<'a>, Vec<&'a str>>,
+    in_libraries: Vec<&'a str>,
+}
+
+pub struct Program<'a> {
+    pub root: &'a Target,
+    own: FxHashSet<&'a str>,
+    leads: FxHashSet<Lead<'a>>,
 }
 
 fn paths_of(target: &Target) -> impl Iterator<Item = &str> {
@@ -29,14 +42,7 @@ impl<'a> CudaFiles<'a> {
         let mut files = CudaFiles::default();
         for target in &model.targets {
             for path in paths_of(target).filter(is_cuda) {
-                let builders = files.builders.entry(path).or_default();
-                if builders.is_empty() {
-                    files.built_by_folder.entry(paths::parent(path)).or_default().push(path);
-                }
-                if target.kind == TargetKind::Library {
-                    files.in_library_by_stem.entry(paths::stem(path)).or_default().push(path);
-                }
-                builders.push(target);
+                files.builders.entry(path).or_default().push(target);
             }
         }
         // A folder with a `CMakeLists.txt` that never runs is built some other way.
@@ -45,46 +51,74 @@ impl<'a> CudaFiles<'a> {
             unreached.filter(|it| it.ends_with("/CMakeLists.txt")).map(paths::parent).collect();
         let compiled = model.compiles.iter().flat_map(|compile| &compile.sources);
         let compiled: FxHashSet<&str> = compiled.filter_map(|source| source.path.as_deref()).collect();
+        let mut has_others = false;
         for path in project.sources.iter().map(String::as_str).filter(is_cuda) {
-            let is_built = files.builders.contains_key(path) || compiled.contains(path);
-            if !is_built && !paths::ancestors(path).any(|above| foreign.contains(above)) {
-                paths::ancestors(path)
-                    .skip(1)
-                    .take(2)
-                    .for_each(|it| files.unbuilt_by_folder.entry(it).or_default().push(path));
+            let is_foreign = || compiled.contains(path) || paths::ancestors(path).any(|above| foreign.contains(above));
+            if files.builders.contains_key(path) || !is_foreign() {
+                has_others |= model.targets.len() > 1 || !files.builders.contains_key(path);
+                files.in_libraries.extend(files.library_of(path).map(|_| path));
+                files.leads_to(path).into_iter().for_each(|lead| files.by_lead.entry(lead).or_default().push(path));
             }
         }
-        let has_others = !files.builders.is_empty() && model.targets.len() > 1;
-        (has_others || !files.unbuilt_by_folder.is_empty()).then_some(files)
+        has_others.then_some(files)
+    }
+
+    fn leads_to<'p>(&self, path: &'p str) -> Vec<Lead<'p>> {
+        if !self.builders.contains_key(path) {
+            return paths::ancestors(path).skip(1).take(2).map(Lead::Unbuilt).collect();
+        }
+        let in_library = self.library_of(path).map(|_| Lead::Library(paths::stem(path)));
+        in_library.into_iter().chain([Lead::Beside(paths::parent(path))]).collect()
     }
 
     pub fn library_of(&self, path: &str) -> Option<&'a Target> {
         self.builders.get(path)?.iter().copied().find(|target| target.kind == TargetKind::Library)
     }
 
-    /// The files that are not in the process: those that nothing builds, at most a folder away from its sources; those
-    /// that others build beside the program's own; and those of a library whose header the program includes.
-    pub fn lacked_by(&self, model: &Model, root: &Target) -> FxHashSet<&'a str> {
-        if !model.is_all_readable(root, Cond::TRUE) {
-            return FxHashSet::default();
-        }
-        let members = model.process(root);
+    /// A program may lack the files that nothing builds, at most a folder away from its sources; those that others
+    /// build beside its own; and those of a library whose header it includes. `None` if we could not tell.
+    pub fn program(&self, model: &'a Model, root: &'a Target) -> Option<Program<'a>> {
+        let members = model.is_all_readable(root, Cond::TRUE).then(|| model.process(root))?;
         let own: FxHashSet<&str> = members.iter().flat_map(|member| paths_of(member.target)).collect();
         let listed = own.iter().flat_map(|path| paths::ancestors(path).skip(1).take(2));
-        let around: FxHashSet<&str> = listed.chain([model.directory(root.directory()).path.as_str()]).collect();
-        let mut lacked: FxHashSet<&str> =
-            around.iter().filter_map(|it| self.unbuilt_by_folder.get(it)).flatten().copied().collect();
+        let around = listed.chain([model.directory(root.directory()).path.as_str()]);
+        let mut leads: FxHashSet<Lead> = around.map(Lead::Unbuilt).collect();
         // A module may take functions from the program that loads it.
         if root.kind == TargetKind::Executable {
-            let folders: FxHashSet<&str> = paths_of(root).map(paths::parent).collect();
-            lacked.extend(folders.iter().filter_map(|it| self.built_by_folder.get(it)).flatten());
-            let lacks_library = self.in_library_by_stem.values().flatten().any(|path| !own.contains(path));
+            leads.extend(paths_of(root).map(|path| Lead::Beside(paths::parent(path))));
+            let lacks_library = self.in_libraries.iter().any(|path| !own.contains(path));
             for file in paths_of(root).filter(|_| lacks_library).filter_map(|path| model.source_file(path)) {
-                let headers = file.outline.includes.iter().map(|include| paths::stem(&include.name));
-                lacked.extend(headers.filter_map(|stem| self.in_library_by_stem.get(stem)).flatten());
+                for stem in file.outline.includes.iter().map(|include| paths::stem(&include.name)) {
+                    leads.extend(
+                        self.by_lead.get(&Lead::Library(stem)).map(|files| Lead::Library(paths::stem(files[0]))),
+                    );
+                }
             }
         }
-        lacked.retain(|path| !own.contains(path));
+        Some(Program { root, own, leads })
+    }
+
+    /// The files that some program lacks. Each is taken out when it is found, so that no folder is gone through twice.
+    pub fn lacked_by_some(&self, programs: &[Program<'a>]) -> FxHashSet<&'a str> {
+        let (mut left, mut lacked) = (self.by_lead.clone(), FxHashSet::default());
+        for program in programs {
+            for lead in &program.leads {
+                let files = left.get_mut(lead).into_iter();
+                lacked.extend(files.flat_map(|files| files.extract_if(.., |path| !program.own.contains(path))));
+            }
+        }
         lacked
+    }
+
+    pub fn keep_only(&mut self, paths: &FxHashSet<&str>) {
+        self.by_lead.values_mut().for_each(|files| files.retain(|path| paths.contains(path)));
+    }
+
+    pub fn lacks_any(&self, program: &Program<'a>) -> bool {
+        program.leads.iter().filter_map(|lead| self.by_lead.get(lead)).flatten().any(|path| !program.own.contains(path))
+    }
+
+    pub fn lacks(&self, program: &Program, path: &str) -> bool {
+        !program.own.contains(path) && self.leads_to(path).iter().any(|lead| program.leads.contains(lead))
     }
 }

@@ -12,7 +12,7 @@ use crate::files::{paths, side_by_side};
 use crate::finding::{Editor, Finding, Fix, FixKind, argument};
 use crate::model::{Cond, Located, Model, Target, UndefinedCall};
 use crate::project::Project;
-use candidates::CudaFiles;
+use candidates::{CudaFiles, Program};
 
 /// A call, and the one file that would satisfy it.
 struct Gap<'a> {
@@ -27,11 +27,10 @@ type Exports<'a> = FxHashMap<&'a [u8], Vec<(&'a str, &'a Symbol)>>;
 /// Each step reads more than the one before, and most projects leave at the first.
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
-    let Some(files) = CudaFiles::of(project) else { return };
+    let Some(mut files) = CudaFiles::of(project) else { return };
     let roots = model.roots().filter(|root| model.can_hold(root.cond()));
-    let mut programs: Vec<(&Target, FxHashSet<&str>)> =
-        roots.map(|root| (root, files.lacked_by(model, root))).collect();
-    let lacked: FxHashSet<&str> = programs.iter().flat_map(|(_, paths)| paths).copied().collect();
+    let mut programs: Vec<Program> = roots.filter_map(|root| files.program(model, root)).collect();
+    let lacked = files.lacked_by_some(&programs);
     let (store, boundary) = (model.files, &model.boundary);
     let lacked = side_by_side(&Vec::from_iter(lacked), |&path| {
         let is_worth_a_scan = paths::is_within(path, boundary) && !store.probe(path, cuda::surely_defines_main);
@@ -45,15 +44,16 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             exports.entry(symbol.at.name.as_bytes()).or_default().push((&file.path, symbol));
         }
     }
-    let exporting: FxHashSet<&str> = exports.values().flatten().map(|(path, _)| *path).collect();
-    programs.retain(|(_, paths)| !paths.is_disjoint(&exporting));
-    let declaring = sources_that_declare(model, programs.iter().map(|(program, _)| *program), &exports);
+    files.keep_only(&exports.values().flatten().map(|(path, _)| *path).collect());
+    programs.retain(|program| files.lacks_any(program));
+    let declaring = sources_that_declare(model, programs.iter().map(|program| program.root), &exports);
 
     let mut mends = Mends::default();
-    for (program, paths) in programs {
-        let definitions =
-            |symbol: &Symbol| exporters(&exports, symbol).filter(|(path, _)| paths.contains(path)).collect::<Vec<_>>();
-        let process = model.process(program);
+    for lacking in &programs {
+        let (program, process) = (lacking.root, model.process(lacking.root));
+        let definitions = |symbol: &Symbol| {
+            exporters(&exports, symbol).filter(|(path, _)| files.lacks(lacking, path)).collect::<Vec<_>>()
+        };
         let mut units =
             process.iter().flat_map(|it| model.units(it.target, |it| it.is_compiled() && it.is_among(&declaring)));
         if !units.any(|(_, unit)| unit.imports().iter().any(|(_, symbol)| !definitions(symbol).is_empty())) {

@@ -5,6 +5,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::finding::{Editor, Finding, Fix, argument};
 use crate::model::{CompileId, Cond, FrameKind, Model, Property, SEPARABLE, Step, Target, is_false_constant};
 use crate::syntax::{Site, Span};
@@ -33,13 +35,6 @@ impl<T> Mends<T> {
             out.extend(findings.into_iter().map(|finding| finding.fix(fix.clone())));
         }
     }
-}
-
-/// Whether `steps` are all the runs of the command at `site`.
-fn are_all_runs(model: &Model, site: Site, steps: &[Step]) -> bool {
-    let mut orders: Vec<u32> = steps.iter().filter(|step| step.site == site).map(|step| step.order).collect();
-    orders.sort_unstable();
-    model.runs(site).iter().all(|run| orders.binary_search(&run.order).is_ok())
 }
 
 /// The command in the directory's own file that leads to `step`, and the outermost loop around it.
@@ -78,10 +73,12 @@ pub fn after_targets(
     targets: &[&Target],
     command: impl Fn(&str) -> String,
 ) -> Option<()> {
-    let steps: Vec<Step> = targets.iter().map(|target| target.step).collect();
+    let wanted: FxHashSet<u32> = targets.iter().map(|target| target.step.order).collect();
+    let mut makes_no_other = FxHashMap::default();
     for target in targets {
         let site = target.step.site;
-        if are_all_runs(model, site, &steps) {
+        if *makes_no_other.entry(site).or_insert_with(|| model.runs(site).iter().all(|run| wanted.contains(&run.order)))
+        {
             editor.insert_after(site, command(model.files.text(model.files.command(site).arguments.first()?.span)));
         } else {
             after_step(model, editor, target.step, target, &command)?;
