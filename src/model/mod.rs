@@ -284,17 +284,20 @@ impl<'f> Model<'f> {
         self.logic.and(needed, !self.logic.perhaps(self.logic.and(needed, provided)))
     }
 
-    /// As `lacking`, for what a build cannot do without. A project that provides it by default need not also provide
-    /// it for every variable that a user could set, but only for the options that it declares.
+    /// As `lacking`, for what a build cannot do without. A project that provides it at all need not do so for every
+    /// variable that a user could set, but only for the options that it declares. Nobody sets a search's result.
     pub fn unmet(&self, needed: Cond, provided: Cond) -> Cond {
         let cond = self.lacking(needed, provided);
-        if cond.is_false() || self.holds_by_default(cond) || !self.holds_by_default(self.logic.and(needed, provided)) {
+        if cond.is_false() || self.holds_by_default(cond) {
             return cond;
         }
-        let is_undeclared =
-            |atom: &Atom| atom.kind == AtomKind::Choice && !matches!(&*atom.predicate, "is on" | "is off");
-        self.logic
-            .and(cond, self.logic.rewrite(cond, |atom| if is_undeclared(atom) { Fate::Set(false) } else { Fate::Keep }))
+        let is_ever_provided = self.logic.overlap(needed, provided);
+        let is_far_fetched = |atom: &Atom| {
+            let is_declared = matches!(&*atom.predicate, "is on" | "is off");
+            atom.kind == AtomKind::Choice && !is_declared && (is_ever_provided || atom.subject.ends_with("_FOUND"))
+        };
+        let likely = self.logic.rewrite(cond, |atom| if is_far_fetched(atom) { Fate::Set(false) } else { Fate::Keep });
+        self.logic.and(cond, likely)
     }
 
     /// "when `USE_CDP` is on", or nothing if `cond` holds for everyone.

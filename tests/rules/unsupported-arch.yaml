@@ -71,3 +71,39 @@ cases:
         set(CMAKE_CUDA_ARCHITECTURES 75)
       endif()
       add_executable(app main.cu)
+  a Makefile:
+    args: --cuda-version 12.9
+    files:
+      main.cu: |
+        int main() {}
+      Makefile: |
+        FLAGS = -O2 -gencode arch=compute_30,code=sm_30 -gencode arch=compute_80,code=sm_80 #~ error: architecture 30
+        app: main.cu
+        	nvcc $(FLAGS) -o $@ $<
+    fixed:
+      Makefile: |
+        FLAGS = -O2 -gencode arch=compute_80,code=sm_80
+        app: main.cu
+        	nvcc $(FLAGS) -o $@ $<
+    build: fails
+  a number in a Makefile, for a pattern rule:
+    args: --cuda-version 12.9
+    files:
+      Makefile: |
+        SM ?= 35 #~ error
+        %.o: %.cu
+        	$(CUDA_HOME)/bin/nvcc -arch=sm_$(SM) -c $<
+    fixed:
+      Makefile: |
+        SM ?= 50
+        %.o: %.cu
+        	$(CUDA_HOME)/bin/nvcc -arch=sm_$(SM) -c $<
+  a condition in a Makefile:
+    args: --cuda-version 12.9
+    files:
+      Makefile: |
+        ifeq ($(OLD_TOOLKIT),1)
+        FLAGS += -arch=sm_30
+        endif
+        app: main.cu
+        	nvcc $(FLAGS) -o $@ $<

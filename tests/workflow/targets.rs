@@ -30,3 +30,9 @@ fn the_toolkit_is_a_condition_unless_it_is_given() {
 fn a_project_without_cuda_is_told_so() {
     Folder::with(&[(LIST, HEAD)]).run("targets").exits(0).says("No target has a CUDA source.");
 }
+
+#[test]
+fn a_makefile_has_targets_too() {
+    let files = [("Makefile", "app: main.cu\n\tnvcc -arch=sm_80 main.cu -o app\n"), ("main.cu", "int main() {}\n")];
+    Folder::with(&files).run("targets").exits(0).prints("by a Makefile, at Makefile:1");
+}

@@ -16,7 +16,10 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
                 model.logic.or(is_defined_in(model, target.directory()), is_defined_in(model, link.step.directory));
             let cond = model.unmet(needed, provided);
             let is_guarded = |site| model.files.is_guarded_by(site, "TARGET");
+            // An option such as `USE_NVTX` takes for granted that the one for CUDA is on too.
+            let is_refinement = || !model.holds_by_default(cond) && model.logic.overlap(needed, provided);
             if !model.can_hold(cond)
+                || is_refinement()
                 || is_guarded(link.step.site)
                 || model.files.site_at(link.word.origin()).is_some_and(is_guarded)
                 || model
