@@ -72,3 +72,12 @@ cases:
     files:
       declared.h: |
         class Mesh;
+  a template and its specialisation:
+    cmake: |
+      add_executable(app main.cu)
+    files:
+      main.cu: |
+        template <int Corners> class Cell; //~ warning
+        template <> struct Cell<3> { int nodes[3]; };
+        template <typename T> __global__ void measure() {}
+        int main() { measure<Cell<3>><<<1, 1>>>(); }

@@ -255,3 +255,12 @@ cases:
       endif()
       add_executable(app start.cpp)
       target_link_libraries(app PRIVATE api)
+  a file far from the program's sources:
+    cmake: |
+      add_executable(app far.cu)
+    files:
+      far.cu: |
+        int distant();
+        int main() { return distant(); }
+      vendor/other/src/distant.cu: |
+        int distant() { return 0; }

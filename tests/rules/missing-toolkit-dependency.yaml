@@ -265,3 +265,19 @@ cases:
       if(TARGET CUDA::curand)
         target_link_libraries(app PRIVATE CUDA::curand)
       endif()
+  an option that refines another:
+    cmake: |
+      option(USE_CUDA "" OFF)
+      option(USE_NVTX "" OFF)
+      add_executable(app main.cu)
+      if(USE_CUDA)
+        find_package(CUDAToolkit REQUIRED)
+      endif()
+      if(USE_NVTX)
+        target_link_libraries(app PRIVATE CUDA::nvtx3)
+      endif()
+  a search that never runs:
+    cmake: |
+      if(CUDA_FOUND)
+        add_executable(app host.cpp)
+      endif()
