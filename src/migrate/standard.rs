@@ -161,7 +161,8 @@ impl Plan<'_> {
     fn follow_host_cxx11(&mut self, words: Vec<Word>, flags: &[Flag], is_free: bool) -> bool {
         let first_run =
             |word: &Word| self.files.site_at(word.origin()).and_then(|site| self.model.runs(site).first().copied());
-        let first_flag = flags.iter().filter_map(|flag| first_run(&flag.words[0])).map(|run| run.order).min();
+        let others = flags.iter().filter(|flag| flag.value != "c++11");
+        let first_flag = others.filter_map(|flag| first_run(&flag.words[0])).map(|run| run.order).min();
         let runs: Vec<Option<Step>> = words.iter().map(first_run).collect();
         let mut is_early = false;
         for (word, run) in words.iter().zip(runs) {

@@ -316,6 +316,7 @@ impl Plan<'_> {
             let is_compiled_here = |path: &&String| {
                 self.compiles.iter().any(|it| {
                     it.step.directory == target.directory()
+                        && self.logic.overlap(it.step.cond, target.step.cond)
                         && it.sources.iter().any(|it| it.path.as_ref() == Some(path))
                 })
             };
