@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 /// Room for the evaluator's deepest recursion. Only the part that is used takes memory.
-const STACK_SIZE: usize = 512 << 20;
+const STACK_SIZE: usize = if cfg!(debug_assertions) { 512 << 20 } else { 128 << 20 };
 const MAX_THREADS: usize = 8;
 /// Fewer items are done sooner than a thread is started.
 const MIN_SHARED_ITEMS: usize = 4;

@@ -434,7 +434,7 @@ impl<'a> Plan<'a> {
             let has_value = word
                 .text
                 .get(2..)
-                .is_some_and(|value| !value.is_empty() && !(value.starts_with("${") && value.ends_with('}')));
+                .is_some_and(|value| !(value.is_empty() || value.starts_with("${") && value.ends_with('}')));
             if has_value && ["-D", "-U", "-I"].iter().any(|start| word.text.starts_with(start)) {
                 rewrite.words.push(spelt);
             } else if reference(word).is_some() {

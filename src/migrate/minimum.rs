@@ -108,8 +108,9 @@ impl Plan<'_> {
     fn relies_on(&self, policy: &Policy, code: &str) -> bool {
         let is_dealt_with = code.contains(&policy.id) || policy.absent.as_ref().is_some_and(|text| code.contains(text));
         let has_sign = |sign: &String| Regex::new(sign).is_ok_and(|sign| sign.is_match(code));
+        let is_wanted = policy.id == "CMP0105" && self.setup.uses_device_link;
         !is_dealt_with
-            && !(policy.id == "CMP0105" && self.setup.uses_device_link)
+            && !is_wanted
             && policy.check.as_ref().is_none_or(|check| self.passes(check))
             && policy.sign.as_ref().is_none_or(has_sign)
     }
@@ -167,7 +168,7 @@ impl Plan<'_> {
                 built.flat_map(|target| &target.sources).filter_map(|source| source.path.as_ref()).any(lacks_extension)
             }
             "at-reference" => model.steps.iter().map(|step| self.files.command(step.site)).any(|command| {
-                let is_name = |name: &str| self.flow.mentions(name).len() > 0 && name.len() > 2;
+                let is_name = |name: &str| !self.flow.mentions(name).is_empty() && name.len() > 2;
                 let texts = command
                     .arguments
                     .iter()

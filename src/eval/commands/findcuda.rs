@@ -19,7 +19,9 @@ impl Evaluator<'_, '_> {
     /// If `file` is a copy of FindCUDA or of a part of it, stands in for it.
     pub(super) fn recognise_findcuda(&mut self, file: &File, args: &[Arg]) -> bool {
         let is_whole = file.defines("cuda_wrap_srcs") && file.defines("cuda_add_library");
-        if !is_whole && !(file.defines("cuda_select_nvcc_arch_flags") && file.defines("cuda_detect_installed_gpus")) {
+        let selects_architectures =
+            || file.defines("cuda_select_nvcc_arch_flags") && file.defines("cuda_detect_installed_gpus");
+        if !is_whole && !selects_architectures() {
             return false;
         }
         self.model.vendored.extend((!self.model.vendored.contains(&file.id)).then_some(file.id));
