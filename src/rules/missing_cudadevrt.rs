@@ -28,7 +28,10 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         }
     }
     mends.report(findings, |programs| {
-        let mut editor = Editor::new(model.files);
+        // Only FindCUDA gives the variable a value.
+        let is_loaded = |id| model.entails(model.compile(id).step.cond, model.compile(id).findcuda_loaded);
+        let mut editor =
+            programs.iter().all(|it| it.legacy.is_some_and(is_loaded)).then(|| Editor::new(model.files))?;
         programs.iter().try_for_each(|it| link_library(model, &mut editor, it, "${CUDA_cudadevrt_LIBRARY}"))?;
         editor.into_fix(FixKind::Safe, "link the device runtime")
     });

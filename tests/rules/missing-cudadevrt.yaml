@@ -117,3 +117,9 @@ cases:
       if(USE_RDC)
         target_link_libraries(app ${CUDA_cudadevrt_LIBRARY})
       endif()
+  without FindCUDA there is no variable to link:
+    cmake: |
+      cmake_minimum_required(VERSION 3.10)
+      project(demo CXX)
+      set(CUDA_SEPARABLE_COMPILATION ON)
+      cuda_add_executable(app plain.cu) #~ note

@@ -45,7 +45,16 @@ endfunction()
 set(a x 75)
 set(b \"p q\")
 set(c 1)
+set(rounds 0)
 ";
+
+/// Starts a loop's body. A script gets few rounds in all, since each may double a value.
+const ROUND: &str = "\
+math(EXPR rounds \"${rounds} + 1\")
+if(rounds GREATER 4)
+  break()
+endif()
+string(APPEND c \"${i}\")";
 
 /// One of the templates between the bars, with its placeholders filled in.
 fn filled(templates: &'static str) -> impl Strategy<Value = String> {
@@ -73,7 +82,7 @@ fn statements() -> impl Strategy<Value = String> {
             (filled(TESTS), block(inner.clone()), block(inner.clone()))
                 .prop_map(|(test, then, otherwise)| format!("if({test})\n{then}\nelse()\n{otherwise}\nendif()")),
             (filled("i %a %a|i IN LISTS %v|i RANGE 1"), block(inner))
-                .prop_map(|(head, body)| format!("foreach({head})\nstring(APPEND c \"${{i}}\")\n{body}\nendforeach()")),
+                .prop_map(|(head, body)| format!("foreach({head})\n{ROUND}\n{body}\nendforeach()")),
         ]
     });
     block(statement.boxed())
