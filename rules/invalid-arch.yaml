@@ -3,7 +3,8 @@ summary: An architecture is misspelt, or architecture flags contradict each othe
 why: >-
   `CUDA_ARCHITECTURES` is a list of numbers such as `75;80-real`, with no dots, commas, blanks or `sm_`, and it may
   not be empty. nvcc's flags are the other way round: they need `sm_75` or `compute_75`, and code can be built only
-  from a virtual architecture that is not newer.
+  from a virtual architecture that is not newer. In `set_target_properties` a list needs quotes, or its second item
+  becomes the name of a property. Of two `-arch` flags nvcc takes only the last, which is a warning.
 fix: >-
   Write the spelling that was meant, where there is only one (safe).
 errors:
