@@ -105,13 +105,15 @@ impl Evaluator<'_, '_> {
 
     fn change_property(&mut self, owner: &Owner, name: &SmolStr, values: &[Arg], change: Change) {
         let (logic, step) = (self.logic, self.step());
+        let exists = if let Owner::Target(id) = owner { self.model.target(*id).cond() } else { Cond::TRUE };
+        let guard = logic.given(exists, step.cond);
         if let Some((setting, visibility)) = setting_of(name).filter(|_| !matches!(owner, Owner::Global)) {
             let entries = self.entries(values, visibility);
             let entries = self.as_setting(setting, entries);
             let Some(settings) = self.settings_of(owner) else { return };
             let old = settings.get_mut(setting).iter_mut().filter(|_| change == Change::Replace);
             for entry in old.filter(|entry| (entry.is_own, entry.is_passed_on) == (visibility.0, visibility.1)) {
-                entry.word.cond = logic.and(entry.word.cond, !step.cond);
+                entry.word.cond = logic.and(entry.word.cond, !guard);
             }
             settings.get_mut(setting).retain(|entry| !entry.word.cond.is_false());
             return settings.get_mut(setting).extend(entries);
@@ -122,8 +124,6 @@ impl Evaluator<'_, '_> {
         }
         let value = self.generate(self.list_of(values));
         self.count_value(&value);
-        let exists = if let Owner::Target(id) = owner { self.model.target(*id).cond() } else { Cond::TRUE };
-        let guard = logic.given(exists, step.cond);
         let property = self.properties_of(owner).entry(name.clone()).or_default();
         property.steps.push(step);
         match change {
@@ -183,10 +183,22 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    /// Test suites add to `COMPILE_FLAGS` by reading it back, option by option, for hundreds of targets. That is worth
+    /// following only where nvcc gets the result.
+    fn has_conditional_host_flags(&self, owner: &Owner) -> bool {
+        let Owner::Target(id) = owner else { return false };
+        let target = self.model.target(*id);
+        target.settings.get(Setting::RawFlags).iter().any(|it| !self.logic.implies(target.cond(), it.word.cond))
+            && !target.sources.iter().any(|it| it.name().ends_with(".cu"))
+    }
+
     /// `None` if it is not known.
     fn property(&mut self, owner: &Owner, name: &str) -> Option<Value> {
         let logic = self.logic;
         let item = |entry: &Entry| Item { value: entry.word.value.clone(), cond: entry.word.cond };
+        if name == "COMPILE_FLAGS" && self.has_conditional_host_flags(owner) {
+            return None;
+        }
         if let Some((setting, Visibility(is_own, _))) = setting_of(name)
             && let Some(settings) = self.settings_of(owner)
         {
