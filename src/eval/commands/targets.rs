@@ -19,6 +19,9 @@ static INITIALISED: LazyLock<Vec<(String, SmolStr)>> = LazyLock::new(|| {
     CMAKE.cuda_properties.iter().chain(others).map(|name| (format!("CMAKE_{name}"), name.into())).collect()
 });
 
+/// In how many exclusive branches a target of unknown name may be made.
+const MAX_BRANCHES: usize = 4;
+
 /// Whether an entry applies to the target itself, and to what links it.
 #[derive(Clone, Copy)]
 pub struct Visibility(pub bool, pub bool);
@@ -44,7 +47,9 @@ impl Evaluator<'_, '_> {
     pub(super) fn targets_of(&self, arg: &Arg) -> SmallVec<[(TargetId, Cond); 1]> {
         let mut targets = SmallVec::new();
         for form in arg.value.forms(self.logic, self.logic.and(self.cond, arg.cond)) {
-            let named = self.model.targets_named(&form.text).iter();
+            let named = self.model.targets_named(&form.text);
+            // An unknown name is another one at each call of a wrapper, so it means what the last call has made.
+            let named = named[if form.is_known() { 0 } else { named.len().saturating_sub(MAX_BRANCHES) }..].iter();
             let possible = named.map(|&id| (id, self.logic.and(form.cond, self.model.target(id).cond())));
             targets.extend(possible.filter(|(_, cond)| !cond.is_false()));
         }
