@@ -227,6 +227,7 @@ a search in a function, and a sibling that relies on it:
   cmake: |
     add_subdirectory(a)
     add_subdirectory(b)
+  configurations: [""]
 
 half migrated:
   cmake: |
@@ -293,3 +294,15 @@ blocked by the flags of native targets:
     find_package(CUDA REQUIRED)
     add_library(native STATIC native.cu)
     cuda_add_executable(app main.cu)
+
+a source that is listed also when CUDA is off:
+  cmake: |
+    find_package(CUDA QUIET)
+    option(WITH_CUDA "Use CUDA" ${CUDA_FOUND})
+    set(sources host.cpp kernels.cu)
+    if(WITH_CUDA)
+      cuda_add_library(core STATIC ${sources})
+    else()
+      add_library(core STATIC ${sources})
+    endif()
+  configurations: [-DWITH_CUDA=ON, -DWITH_CUDA=OFF]

@@ -9,6 +9,14 @@ impl Files {
     pub fn repository_root<'a>(&self, folder: &'a str) -> Option<&'a str> {
         paths::ancestors(folder).find(|above| self.exists(&paths::join(above, ".git")))
     }
+
+    /// The folders that the `.gitmodules` in `folder` names.
+    pub fn declared_submodules(&self, folder: &str) -> Vec<String> {
+        let Ok(file) = self.read(&paths::join(folder, ".gitmodules")) else { return Vec::new() };
+        let settings = file.text.lines().filter_map(|line| line.split_once('='));
+        let named = settings.filter(|(key, _)| key.trim() == "path");
+        named.map(|(_, path)| paths::join(folder, path.trim().trim_matches('"'))).collect()
+    }
 }
 
 /// The paths in the repository's index, relative to its top and sorted.

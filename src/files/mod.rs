@@ -16,5 +16,5 @@ pub use copy::copy_tree;
 pub use parallel::side_by_side;
 pub use source::SourceFile;
 pub use store::{EntryKind, File, Files, MASK, MAX_FILE_SIZE, ReadError};
-pub use walk::{Tree, is_build_tree, is_cmake_file, is_makefile, is_nested_repository, walk};
+pub use walk::{Tree, is_build_tree, is_cmake_file, is_makefile, walk};
 pub use write::{Change, write_together};

@@ -50,7 +50,7 @@ pub fn is_build_tree(files: &Files, folder: &str) -> bool {
     paths::file_name(folder) == "CMakeFiles" || (has("CMakeCache.txt") && !has("CMakeLists.txt"))
 }
 
-pub fn is_nested_repository(files: &Files, folder: &str) -> bool {
+fn is_nested_repository(files: &Files, folder: &str) -> bool {
     files.kind(&paths::join(folder, ".git")).is_some()
 }
 
@@ -64,7 +64,8 @@ pub fn walk(files: &Files, tops: &[String], named: &[String]) -> Tree {
             paths::ancestors(top).skip(1).take_while(|it| repository.is_some_and(|top| paths::is_within(it, top)));
         let ignores = above.filter_map(|folder| ignore_file(files, folder)).collect();
         let (tree, leads_to_named) = (&mut tree, &leads_to_named);
-        let mut walker = Walker { files, tree, leads_to_named, repository, tracked: OnceCell::new() };
+        let mut walker =
+            Walker { files, tree, leads_to_named, repository, tracked: OnceCell::new(), submodules: Vec::new() };
         let mut level = vec![Folder { path: top.clone(), is_ignored: false, ignores }];
         while !level.is_empty() {
             level = walker.descend(level, top);
@@ -87,6 +88,8 @@ struct Walker<'a> {
     leads_to_named: &'a FxHashSet<&'a str>,
     repository: Option<&'a str>,
     tracked: OnceCell<Vec<String>>,
+    /// In a source archive, only `.gitmodules` tells that a folder is one.
+    submodules: Vec<String>,
 }
 
 struct Folder {
@@ -113,7 +116,8 @@ impl Walker<'_> {
             let reason = match () {
                 _ if folder.path == top => None,
                 _ if is_build_tree(files, &folder.path) => Some("is in a build tree"),
-                _ => is_nested_repository(files, &folder.path).then_some("is in a submodule"),
+                _ => (is_nested_repository(files, &folder.path) || self.submodules.contains(&folder.path))
+                    .then_some("is in a submodule"),
             };
             if reason.is_some_and(|reason| self.passes_over(&folder.path, reason)) {
                 continue;
@@ -124,6 +128,9 @@ impl Walker<'_> {
             if listing.iter().any(|entry| entry.name == ".gitignore") {
                 let own = ignore_file(files, &folder.path);
                 folder.ignores = own.into_iter().chain(folder.ignores.iter().cloned()).collect();
+            }
+            if listing.iter().any(|entry| entry.name == ".gitmodules") {
+                self.submodules.extend(files.declared_submodules(&folder.path));
             }
             for entry in listing.iter() {
                 let (name, path) = (entry.name.as_str(), || paths::join(&folder.path, &entry.name));

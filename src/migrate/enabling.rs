@@ -41,7 +41,7 @@ pub struct Setup {
 }
 
 impl<'a> Plan<'a> {
-    fn searches(&self) -> Vec<&'a Search> {
+    pub(super) fn searches(&self) -> Vec<&'a Search> {
         self.model.searches_for(Package::FindCuda).filter(|it| !self.uses.is_fallback(it.step.site)).collect()
     }
 

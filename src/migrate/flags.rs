@@ -1,15 +1,14 @@
-//! nvcc's flags and the host's. Where they are the same for a whole directory, each command that sets them comes to
-//! set `CMAKE_CUDA_FLAGS`. Elsewhere they stay where they are, and `forwarding` takes them to each target.
+//! nvcc's flags and the host's: where they are set, and which translation takes them. `directory_flags` is the tidy
+//! one, and `forwarding` the one that always holds.
 
 use super::Plan;
-use super::makers::MakerKind;
-use super::template::{Assignment, needs_shell_quotes, reference};
+use super::template::Assignment;
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::{SourceKind, tests_macro};
 use crate::files::paths;
-use crate::model::{Flag, LegacyCompile, Piece, Sink, Step, Unknown, UnreadKind, Word, is_false_constant};
-use crate::syntax::{Quoting, Site};
+use crate::model::{Cond, Flag, LegacyCompile, Sink, Step};
+use crate::syntax::{FileId, Quoting, Site};
 
 pub const NVCC_FLAGS: &str = "CUDA_NVCC_FLAGS";
 pub const PROPAGATES: &str = "CUDA_PROPAGATE_HOST_FLAGS";
@@ -17,54 +16,8 @@ pub const BLANK_BUILD_TYPES: &str = "\
 foreach(config DEBUG RELEASE RELWITHDEBINFO MINSIZEREL)
   set(CMAKE_CUDA_FLAGS_${config} \"\")
 endforeach()";
-const STRIP_BUILD_TYPES: &str = "\
-foreach(config DEBUG RELEASE RELWITHDEBINFO MINSIZEREL)
-  string(REGEX REPLACE \"^-O.( -g)? -DNDEBUG|^-g\" \"\" CMAKE_CUDA_FLAGS_${config} \"${CMAKE_CUDA_FLAGS_${config}}\")
-endforeach()";
-const YIELD_OPTIMISATION: &str = "\
-# Let the project's own -O win over the build type's.
-foreach(config RELEASE RELWITHDEBINFO MINSIZEREL)
-  string(REGEX REPLACE \"^-O\" \"-Xcompiler=-O\" CMAKE_CUDA_FLAGS_${config} \"${CMAKE_CUDA_FLAGS_${config}}\")
-endforeach()";
-
-/// With more commands that set C++ flags, one function is shorter than a copy of each.
-const MAX_COPIES: usize = 5;
-const LINE_LENGTH: usize = 80;
-
-/// A command that sets flags, with what takes its place or goes beside it.
-struct Rewrite<'a> {
-    write: Assignment<'a>,
-    /// As they stand between quotes.
-    words: Vec<String>,
-    /// One of them may be a list.
-    has_list: bool,
-    optimisation: Option<String>,
-}
-
-/// The level of `-O2` or `-Xcompiler -O2`.
-fn optimisation(flag: &Flag) -> Option<&str> {
-    match flag.name {
-        "O" => Some(&flag.value),
-        "Xcompiler" => flag.value.strip_prefix("-O").filter(|level| matches!(*level, "0" | "1" | "2" | "3")),
-        _ => None,
-    }
-}
-
-/// `command(variable " -a -b")`, on several lines if it is long.
-fn string_command(command: &str, words: &[String]) -> String {
-    let mut lines = vec![String::new()];
-    for word in words {
-        match lines.last_mut() {
-            Some(line) if line.is_empty() || line.len() + word.len() < LINE_LENGTH => line.extend([" ", word]),
-            _ => lines.push(format!(" {word}")),
-        }
-    }
-    let separator = if lines.len() > 1 { "\n  " } else { " " };
-    format!("{command}{})", lines.iter().map(|line| format!("{separator}\"{line}\"")).collect::<String>())
-}
-
 impl<'a> Plan<'a> {
-    fn nvcc_mentions(&self) -> impl Iterator<Item = &'a Mention<'a>> + use<'a> {
+    pub(super) fn nvcc_mentions(&self) -> impl Iterator<Item = &'a Mention<'a>> + use<'a> {
         self.uses.variables.iter().filter(|mention| mention.name.starts_with(NVCC_FLAGS))
     }
 
@@ -84,7 +37,7 @@ impl<'a> Plan<'a> {
             || !self.model.writes.iter().filter(|it| it.name.starts_with(NVCC_FLAGS)).all(|it| is_plain(it.step.site))
     }
 
-    fn is_inspection(&self, site: Site) -> bool {
+    pub(super) fn is_inspection(&self, site: Site) -> bool {
         matches!(self.files.command(site).name.as_str(), "message" | "mark_as_advanced" | "if" | "elseif")
     }
 
@@ -111,22 +64,10 @@ impl<'a> Plan<'a> {
             .any(|&later| self.model.runs(earlier).iter().any(|&earlier| self.sees(later, earlier)))
     }
 
-    fn sees(&self, later: Step, earlier: Step) -> bool {
+    pub(super) fn sees(&self, later: Step, earlier: Step) -> bool {
         earlier.order < later.order
             && self.model.is_within(later.directory, earlier.directory)
             && self.logic.overlap(later.cond, earlier.cond)
-    }
-
-    /// Whether a command's flags reach a call, and whether it runs after a call in its own directory.
-    fn timing(&self, site: Site) -> (bool, bool) {
-        let (runs, readers) = (self.model.runs(site), self.reader_steps());
-        let reaches = |run: &Step| self.compiles.iter().any(|compile| self.sees(compile.step, *run));
-        let is_late = |run: &Step| {
-            let is_missed = |reader: &Step| reader.directory == run.directory && self.sees(*run, *reader);
-            readers.iter().any(is_missed)
-                && !self.compiles.iter().all(|it| it.step.order > run.order || it.step.directory != run.directory)
-        };
-        (runs.is_empty() || runs.iter().any(reaches), runs.iter().any(is_late))
     }
 
     /// The commands that set C++ flags which FindCUDA hands on.
@@ -172,6 +113,7 @@ impl<'a> Plan<'a> {
             self.forward_flags(is_free);
         }
         self.define_nvcc_macro();
+        self.note_restored_flags();
         // They may now be empty, and `message()` needs an argument.
         for mention in
             self.nvcc_mentions().filter(|it| it.is_whole_argument() && it.argument.quoting == Quoting::Unquoted)
@@ -206,103 +148,6 @@ impl<'a> Plan<'a> {
         self.setup.after_enabling.extend((!self.is_mixed).then_some(line));
     }
 
-    fn set_for_directories(&mut self) -> Option<()> {
-        let model = self.model;
-        let is_on = self.compiles.iter().all(|it| model.entails(it.step.cond, it.propagates_host_flags));
-        let is_off = !is_on && self.compiles.iter().all(|it| model.entails(it.step.cond, !it.propagates_host_flags));
-        let is_copied = |it: &Mention| {
-            it.reference.is_some()
-                && !self.is_inspection(it.site)
-                && self.flow.assigned_variable(it.site) != Some(it.name)
-        };
-        let has_standard_flag = self.compiles.iter().flat_map(|it| model.legacy_flags(it)).any(|it| {
-            it.name == "std"
-                && !it.words.iter().any(|it| self.taken.iter().any(|span| span.contains(it.value.origin())))
-        });
-        let opt_outs = if is_on || is_off { Vec::new() } else { self.opt_outs()? };
-        let is_on = !is_off;
-        if has_standard_flag
-            || self.makers.iter().any(|maker| maker.has_hidden_options)
-            || self.has_other_flag_writes()
-            || self.has_foreign_flags()
-            || self.nvcc_mentions().any(is_copied)
-            || model.unread.iter().any(|it| {
-                it.kind == UnreadKind::Include && self.compiles.iter().any(|compile| self.sees(compile.step, it.step))
-            })
-        {
-            return None;
-        }
-        let host_sites = Some(self.host_writes()).filter(|sites| sites.len() <= MAX_COPIES)?;
-        let host = host_sites.into_iter().map(|site| self.host_rewrite(self.assignment(site)?));
-        let mut rewrites: Vec<Rewrite> = host.collect::<Option<_>>()?;
-        let levels = self.optimisation_levels()?;
-        let yields =
-            is_on && (levels.iter().any(|level| level != "3") || rewrites.iter().any(|it| it.optimisation.is_some()));
-        for write in self.nvcc_writes.clone() {
-            rewrites.push(self.nvcc_rewrite(write, is_on && !yields)?);
-        }
-        rewrites.sort_by_key(|it| model.runs(it.write.site).first().map_or(u32::MAX, |run| run.order));
-        let has_modules = self.makers.iter().any(|maker| matches!(maker.kind, MakerKind::Module(_)));
-        if has_modules && rewrites.iter().any(|it| !it.words.is_empty() && it.write.variable != NVCC_FLAGS) {
-            return None;
-        }
-        let codes: Vec<(Option<String>, bool)> =
-            (0..rewrites.len()).map(|at| self.placed_code(&rewrites, at)).collect::<Option<_>>()?;
-        let debug_writes = rewrites.iter().filter(|it| it.write.suffix() == "_DEBUG" && !it.words.is_empty());
-        let debug_steps: Vec<Step> = debug_writes.flat_map(|it| model.runs(it.write.site)).copied().collect();
-        let debug_point =
-            if self.has_debug_default(&debug_steps) { Some(self.commit_point(&debug_steps)?) } else { None };
-
-        if is_off {
-            self.setup.after_enabling.push(format!(
-                "# CUDA sources get no flags for the build type but the project's own.\n{BLANK_BUILD_TYPES}"
-            ));
-        }
-        self.setup.after_enabling.extend(yields.then(|| YIELD_OPTIMISATION.to_owned()));
-        for (rewrite, (code, is_moved)) in rewrites.iter().zip(codes) {
-            let site = rewrite.write.site;
-            if rewrite.write.variable.starts_with(NVCC_FLAGS) {
-                self.editor.remove(site);
-            }
-            match code {
-                Some(code) if is_moved => {
-                    let is_gone = rewrite.write.variable.starts_with(NVCC_FLAGS);
-                    let comments = if is_gone { self.editor.take_comments(site) } else { String::new() };
-                    self.setup.after_enabling.push(comments + &code)
-                }
-                Some(code) if rewrite.write.variable.starts_with(NVCC_FLAGS) => self.editor.replace_command(site, code),
-                Some(code) => self.editor.insert_after(site, code),
-                None => {}
-            }
-        }
-        if let Some(point) = debug_point {
-            let code = "if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)\n  string(APPEND CMAKE_CUDA_FLAGS \" ${CMAKE_CUDA_FLAGS_DEBUG}\")\nendif()";
-            self.commit(&point, code.to_owned());
-        }
-        opt_outs.into_iter().for_each(|site| self.editor.replace_command(site, STRIP_BUILD_TYPES));
-        self.rename_inspections();
-        self.drop_input(PROPAGATES);
-        (0..self.makers.len()).for_each(|at| self.write_options(at, true));
-        self.note(
-            "Flags for nvcc now go in -DCMAKE_CUDA_FLAGS; -DCUDA_NVCC_FLAGS and -DCMAKE_CXX_FLAGS no longer reach it.",
-        );
-        Some(())
-    }
-
-    /// The commands that keep the host's flags from nvcc in some cases, where the build type's are all there are.
-    fn opt_outs(&self) -> Option<Vec<Site>> {
-        let sites: Vec<Site> = self.uses.writes_of(PROPAGATES).collect();
-        let is_plain = |&site: &Site| {
-            let is_in_time = |&run: &Step| !self.is_before_setup(run) && !self.model.is_in_function(run);
-            self.assignment(site)
-                .is_some_and(|it| !it.is_cached && !it.is_for_parent && is_false_constant(self.files.argument(site, 1)))
-                && self.model.runs(site).iter().all(is_in_time)
-                && !self.timing(site).1
-        };
-        let is_all = sites.len() == self.uses.mentions_of(PROPAGATES).count() && self.optimisation_levels()?.is_empty();
-        (is_all && self.host_writes().is_empty() && sites.iter().all(is_plain)).then_some(sites)
-    }
-
     /// Whether flags that the project sets for Debug are used with no build type, as FindCUDA has it.
     pub(super) fn has_debug_default(&self, writes: &[Step]) -> bool {
         let is_used = |write: &Step| {
@@ -313,200 +158,34 @@ impl<'a> Plan<'a> {
         writes.iter().any(is_used)
     }
 
-    fn rename_inspections(&mut self) {
-        for mention in self.nvcc_mentions().filter(|mention| self.is_inspection(mention.site)).collect::<Vec<_>>() {
-            if self.files.command(mention.site).name == "mark_as_advanced" {
-                self.editor.remove_text(mention.span);
-            } else {
-                let new = mention.name.replace(NVCC_FLAGS, "CMAKE_CUDA_FLAGS");
-                self.replace_mention(mention, &if mention.reference.is_some() { format!("${{{new}}}") } else { new });
-            }
+    /// Tells of flags that FindCUDA has dropped by accident, and that now do what they say.
+    fn note_restored_flags(&mut self) {
+        let model = self.model;
+        let erases = |&file: &FileId| self.files.get(file).text.contains("set(CUDA_NVCC_FLAGS \"\" CACHE");
+        let is_early = |write: &Assignment| model.runs(write.site).iter().any(|&run| self.is_before_setup(run));
+        if model.vendored.iter().any(erases) && self.nvcc_writes.iter().any(is_early) {
+            self.note(
+                "Flags set before the search for CUDA now apply on the first configure too, not just on later ones.",
+            );
+        }
+        // FindCUDA keeps its list of build types in a normal variable.
+        let is_seen = |compile: &LegacyCompile| {
+            self.searches().iter().any(|it| {
+                self.sees(compile.step, it.step)
+                    && (!model.is_in_function(it.step) || model.is_in_function(compile.step))
+            })
+        };
+        if !model.searches.is_empty() && !self.compiles.iter().all(|compile| is_seen(compile)) {
+            self.note("CUDA sources outside the scope of the search for CUDA now get their build type's flags, such as -DNDEBUG.");
         }
     }
 
-    /// Those of nvcc's flags for all build types. `None` if the language could not keep which of them wins.
-    fn optimisation_levels(&self) -> Option<Vec<String>> {
-        let flags: Vec<Flag> = self.compiles.iter().flat_map(|compile| self.model.legacy_flags(compile)).collect();
-        let for_host: Vec<&Flag> =
-            flags.iter().filter(|flag| flag.name == "Xcompiler" && flag.gives_host("-O")).collect();
-        let is_written = |flag: &Flag| {
-            let mut common =
-                self.nvcc_writes.iter().filter(|write| write.suffix().is_empty()).flat_map(|write| &write.flags);
-            optimisation(flag).is_some()
-                && common.any(|it| it.words[0].value.origin() == flag.words[0].value.origin() && it.is_known())
+    /// Whether every call hands the host's flags to nvcc, and whether none does.
+    pub(super) fn propagation(&self) -> (bool, bool) {
+        let is_always = |wanted: fn(&LegacyCompile) -> Cond| {
+            self.compiles.iter().all(|it| self.model.entails(it.step.cond, wanted(it)))
         };
-        let own = || flags.iter().filter(|flag| flag.name == "O");
-        let clashes = |host: &&Flag| {
-            own().any(|it| Some(&*it.value) != optimisation(host) && self.logic.overlap(it.cond, host.cond))
-        };
-        if !for_host.iter().all(|flag| is_written(flag)) || for_host.iter().any(clashes) {
-            return None;
-        }
-        // One that we do not move can win only where the build type's yields, unless it is Release's own -O3.
-        let release =
-            |it: &Flag| self.compiles.iter().any(|compile| self.logic.implies(it.cond, compile.build_types[1]));
-        let level = |flag: &Flag| {
-            if is_written(flag) || (flag.value == "3" && release(flag)) {
-                optimisation(flag).unwrap_or_default()
-            } else {
-                "other"
-            }
-            .to_owned()
-        };
-        Some(own().chain(for_host.iter().copied()).map(level).collect())
-    }
-
-    /// Whether the words that a reference stands for are the same to a shell.
-    fn is_plain_reference(&self, word: &Word) -> bool {
-        let references = word.value.pieces.iter().filter(|piece| piece.unknown().is_some());
-        references
-            .flat_map(|piece| self.words_behind(piece))
-            .all(|it| !needs_shell_quotes(&it) && !it.text.contains("$<"))
-    }
-
-    fn nvcc_rewrite(&self, write: Assignment<'a>, splits_optimisation: bool) -> Option<Rewrite<'a>> {
-        let mut rewrite = Rewrite { write, words: Vec::new(), has_list: false, optimisation: None };
-        for flag in rewrite.write.flags.iter().filter(|flag| !self.is_taken(flag)) {
-            if flag.words.iter().any(|word| word.text.contains("$<") || !self.is_plain_reference(word)) {
-                return None;
-            }
-            match optimisation(flag).filter(|_| rewrite.write.suffix().is_empty() && flag.is_known()) {
-                Some(level) if splits_optimisation => rewrite.optimisation = Some(format!("-O{level}")),
-                Some(level) => rewrite.words.push(format!("-O{level}")),
-                None => rewrite
-                    .words
-                    .push(flag.words.iter().map(|word| self.spell_for_shell(word)).collect::<Vec<_>>().join(" ")),
-            }
-            let is_list = |piece: &Piece| {
-                self.model
-                    .expansions
-                    .get(&piece.origin)
-                    .is_none_or(|values| values.iter().any(|it| it.has_unknown() || it.render().contains(';')))
-            };
-            rewrite.has_list |= flag.words.iter().filter_map(reference).any(is_list);
-        }
-        Some(rewrite)
-    }
-
-    /// Whether nvcc's own flags hold, or override, a host flag wherever the command at `site` has run.
-    fn is_given_anyway(&self, site: Site, text: &str) -> bool {
-        let has_run = self.logic.any(self.model.runs(site).iter().map(|run| run.cond));
-        let is_same = |flag: &Flag| {
-            (flag.name == "O" && text.starts_with("-O"))
-                || (flag.name == "Xcompiler" && flag.value == text)
-                || (flag.name == "D" && flag.text() == text)
-        };
-        self.compiles.iter().all(|compile| {
-            let given = self.model.legacy_flags(compile).into_iter().filter(is_same).map(|flag| flag.cond);
-            self.model.entails(self.logic.and(compile.step.cond, has_run), self.logic.any(given))
-        })
-    }
-
-    fn host_rewrite(&self, write: Assignment<'a>) -> Option<Rewrite<'a>> {
-        let mut rewrite = Rewrite { write, words: Vec::new(), has_list: false, optimisation: None };
-        let mut for_host: Vec<String> = Vec::new();
-        let is_left_out = |text: &str| {
-            text.trim_start_matches(['-', '/']).starts_with("std=")
-                || text.starts_with("/std:")
-                || text.starts_with("-Wl,")
-        };
-        let is_fragile = |text: &str| text.contains([',', '"', '\'', '(', '<', '\\', ' ']);
-        for word in rewrite.write.flags.iter().flat_map(|flag| &flag.words).filter(|word| !is_left_out(&word.text)) {
-            let references = word.value.pieces.iter().filter(|piece| piece.unknown().is_some());
-            let behind: Vec<Word> = references.flat_map(|piece| self.words_behind(piece)).collect();
-            let is_flags = reference(word).is_some_and(|it| matches!(&*it.text, "CMAKE_CXX_FLAGS" | "CMAKE_C_FLAGS"));
-            let is_unsure = |it: &Word| reference(word).is_some() && !it.is_known() && !it.is_only(Unknown::User);
-            if is_fragile(&word.text)
-                || is_flags
-                || behind.iter().any(|it| is_fragile(&it.text) || is_left_out(&it.text) || is_unsure(it))
-            {
-                return None;
-            }
-            let sets_level = std::iter::once(word).chain(&behind).any(|it| it.text.starts_with("-O"));
-            if sets_level && !rewrite.write.suffix().is_empty() && !rewrite.write.replaces {
-                rewrite.optimisation = Some(String::new());
-            }
-            if rewrite.write.suffix().is_empty() && self.is_given_anyway(rewrite.write.site, &word.text) {
-                continue;
-            }
-            let spelt = self.spell(word);
-            // If its value expanded to nothing, nvcc would take the next flag for it.
-            let has_value = word
-                .text
-                .get(2..)
-                .is_some_and(|value| !(value.is_empty() || value.starts_with("${") && value.ends_with('}')));
-            if has_value && ["-D", "-U", "-I"].iter().any(|start| word.text.starts_with(start)) {
-                rewrite.words.push(spelt);
-            } else if reference(word).is_some() {
-                rewrite.words.extend(
-                    (!for_host.is_empty()).then(|| format!("-Xcompiler={}", std::mem::take(&mut for_host).join(","))),
-                );
-                rewrite.words.push(format!("-Xcompiler=\\\"{spelt}\\\""));
-            } else {
-                for_host.push(spelt);
-            }
-        }
-        rewrite.words.extend((!for_host.is_empty()).then(|| format!("-Xcompiler={}", for_host.join(","))));
-        Some(rewrite)
-    }
-
-    /// The code for a rewrite, if it needs any, and whether it goes where the language is enabled.
-    /// `None` if the directory's variable would not end up as each call has seen the old one.
-    fn placed_code(&self, rewrites: &[Rewrite], at: usize) -> Option<(Option<String>, bool)> {
-        let Rewrite { write, words, has_list, optimisation } = &rewrites[at];
-        let (runs, is_host) = (self.model.runs(write.site), !write.variable.starts_with(NVCC_FLAGS));
-        let (reaches, is_late) = self.timing(write.site);
-        let is_early = runs.iter().any(|&run| self.is_before_setup(run));
-        // The cache entry is there already.
-        if (is_late && !reaches) || (write.is_default && (is_host || !is_early)) {
-            return Some((None, false));
-        }
-        let earlier = rewrites[..at]
-            .iter()
-            .filter(|it| it.write.suffix() == write.suffix() && self.may_follow(write.site, it.write.site));
-        let earlier: Vec<&Rewrite> = earlier.filter(|it| !it.words.is_empty() || it.optimisation.is_some()).collect();
-        let has_defaults = !write.suffix().is_empty();
-        let drops = write.replaces
-            && (earlier.iter().any(|it| it.write.variable == write.variable) || (is_host && has_defaults));
-        let drops_others = drops
-            && (earlier.iter().any(|it| it.write.variable != write.variable || it.optimisation.is_some())
-                || (!is_host && has_defaults));
-        let is_overriding = |flag: &Flag| matches!(flag.name, "O" | "maxrregcount" | "arch");
-        let is_out_of_order = write.prepends && !earlier.is_empty() && write.flags.iter().any(is_overriding);
-        let optimisation = optimisation.as_ref().filter(|_| !is_host);
-        if words.is_empty() && optimisation.is_none() && !drops {
-            return Some((None, false));
-        }
-        let is_local = runs.iter().any(|&run| self.model.is_in_function(run));
-        if is_late
-            || is_local
-            || drops_others
-            || is_out_of_order
-            || write.is_for_parent
-            || write.is_default
-            || (is_host && !self.owns(write.site))
-        {
-            return None;
-        }
-        let variable = format!("CMAKE_CUDA_FLAGS{}", write.suffix());
-        let code = match (drops, has_list) {
-            (false, _) if words.is_empty() => None,
-            (true, false) => Some(format!("set({variable} \"{}\")", words.join(" "))),
-            (false, false) => Some(string_command(&format!("string(APPEND {variable}"), words)),
-            (_, true) => {
-                let argument = |word: &String| {
-                    if word.starts_with("${") && !word.contains(' ') { word.clone() } else { format!("\"{word}\"") }
-                };
-                let old = (!drops).then(|| format!("${{{variable}}}"));
-                let is_plain = |word: &String| !word.contains(['"', '(', '#']);
-                let arguments =
-                    old.into_iter().chain(words.iter().map(|it| if is_plain(it) { it.clone() } else { argument(it) }));
-                Some(format!("string(JOIN \" \" {variable} {})", arguments.collect::<Vec<_>>().join(" ")))
-            }
-        };
-        // As an option it comes after the build type's -O, and so wins.
-        let option = optimisation.map(|flag| format!("add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:{flag}>)"));
-        let code = code.into_iter().chain(option).collect::<Vec<_>>().join("\n");
-        Some((Some(if is_early { self.moved_to_setup(write.site, &code)? } else { code }), is_early))
+        let is_on = is_always(|it| it.propagates_host_flags);
+        (is_on, !is_on && is_always(|it| !it.propagates_host_flags))
     }
 }

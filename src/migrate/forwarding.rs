@@ -113,8 +113,7 @@ impl Plan<'_> {
 
     pub(super) fn forward_flags(&mut self, is_free: bool) {
         let model = self.model;
-        let is_on = self.compiles.iter().all(|it| model.entails(it.step.cond, it.propagates_host_flags));
-        let is_off = !is_on && self.compiles.iter().all(|it| model.entails(it.step.cond, !it.propagates_host_flags));
+        let (is_on, is_off) = self.propagation();
         let flags: Vec<Flag> = self.compiles.iter().flat_map(|compile| self.remaining_flags(compile)).collect();
         let host_sites = self.host_writes();
         let writes_of = |prefix: &'static str| model.writes.iter().filter(move |write| write.name.starts_with(prefix));

@@ -6,6 +6,7 @@
 mod architectures;
 mod carriers;
 mod commands;
+mod directory_flags;
 mod enabling;
 mod exports;
 mod flags;

@@ -73,6 +73,14 @@ fn build_trees_are_passed_over() {
     assert_eq!(Folder::with(&[(LIST, &project(MENDED)), ("out/CMakeCache.txt", ""), fetched]).faults(""), NONE);
 }
 
+#[test]
+fn a_submodule_in_a_source_archive_is_passed_over() {
+    let declaration = (".gitmodules", "[submodule \"lib\"]\r\n\tpath = third party/lib\r\n");
+    let folder =
+        Folder::with(&[(LIST, &project(MENDED)), declaration, ("third party/lib/CMakeLists.txt", &project(FAULT))]);
+    assert_eq!(folder.faults(""), NONE);
+}
+
 fn sharing() -> Folder {
     let list = project("include(../arch.cmake)\n");
     Folder::with(&[("arch.cmake", FAULT), ("a/CMakeLists.txt", &list), ("b/CMakeLists.txt", &list)])
