@@ -22,8 +22,9 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         let name = write.name.as_str();
         let Some(meant) = meant_variable(model, name) else { continue };
         let is_guard = |span: Span| {
-            let before = model.files.text(Span { start: span.start.saturating_sub(40), end: span.start, ..span });
-            ["DEFINED", "NOT"].iter().any(|word| before.trim_end().ends_with(word))
+            let arguments = model.files.site_at(span).map_or(&[][..], |site| &model.files.command(site).arguments);
+            let before = arguments.iter().rfind(|argument| argument.span.end <= span.start);
+            before.is_some_and(|argument| matches!(model.files.text(argument.span), "DEFINED" | "NOT"))
         };
         let is_used = |span: &Span| {
             let site = model.files.site_at(*span);
