@@ -306,3 +306,19 @@ a source that is listed also when CUDA is off:
       add_library(core STATIC ${sources})
     endif()
   configurations: [-DWITH_CUDA=ON, -DWITH_CUDA=OFF]
+
+a linker option among the C++ flags, and a renamed export macro:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -Wl,-z,noexecstack -msse2")
+    cuda_add_library(kernels SHARED kernels.cu host.cpp)
+    set_target_properties(kernels PROPERTIES DEFINE_SYMBOL BUILDING_DLL)
+
+definitions that reach cuda_compile through a list that cannot be computed:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E echo_append -DUSE_DB OUTPUT_VARIABLE definitions)
+    list(APPEND CUDA_NVCC_FLAGS ${definitions})
+    cuda_compile(objects kernels.cu)
+    add_library(core STATIC host.cpp ${objects})
+    target_compile_definitions(core PRIVATE USE_DB)

@@ -50,7 +50,8 @@ impl Binding {
     pub fn is_tangled(&self, logic: &Logic, name: &str) -> bool {
         let conds = || self.value.pieces.iter().map(|piece| piece.cond).chain([self.defined]);
         let fits = |nodes| logic.is_within(conds(), nodes);
-        !(conds().all(Cond::is_true) || fits(MAX_VALUE_NODES) || (bears_on_cuda(name) && fits(MAX_CUDA_VALUE_NODES)))
+        let matters = || bears_on_cuda(name) || self.value.pieces.iter().any(|piece| piece.text.ends_with(".cu"));
+        !(conds().all(Cond::is_true) || fits(MAX_VALUE_NODES) || (matters() && fits(MAX_CUDA_VALUE_NODES)))
     }
 
     /// An unknown in its place.

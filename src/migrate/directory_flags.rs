@@ -256,13 +256,17 @@ impl<'a> Plan<'a> {
     fn host_rewrite(&self, write: Assignment<'a>) -> Option<Rewrite<'a>> {
         let mut rewrite = Rewrite { write, words: Vec::new(), has_list: false, optimisation: None };
         let mut for_host: Vec<String> = Vec::new();
-        let is_left_out = |text: &str| {
-            text.trim_start_matches(['-', '/']).starts_with("std=")
-                || text.starts_with("/std:")
-                || text.starts_with("-Wl,")
-        };
+        let is_left_out =
+            |text: &str| text.trim_start_matches(['-', '/']).starts_with("std=") || text.starts_with("/std:");
         let is_fragile = |text: &str| text.contains([',', '"', '\'', '(', '<', '\\', ' ']);
         for word in rewrite.write.flags.iter().flat_map(|flag| &flag.words).filter(|word| !is_left_out(&word.text)) {
+            // nvcc splits at commas outside double quotes.
+            if word.known().is_some_and(|text| {
+                text.starts_with("-Wl,") && !is_fragile(&text.replace(',', "")) && !text.contains('$')
+            }) {
+                rewrite.words.push(format!(r#"-Xcompiler='\"{}\"'"#, word.text));
+                continue;
+            }
             let references = word.value.pieces.iter().filter(|piece| piece.unknown().is_some());
             let behind: Vec<Word> = references.flat_map(|piece| self.words_behind(piece)).collect();
             let is_flags = reference(word).is_some_and(|it| matches!(&*it.text, "CMAKE_CXX_FLAGS" | "CMAKE_C_FLAGS"));

@@ -91,7 +91,12 @@ impl Plan<'_> {
                     "list the sources in a `cuda_add_library` or `cuda_add_executable`",
                 );
             }
-            let given: Vec<String> = self.model.legacy_flags(compile).iter().map(|flag| flag.text()).collect();
+            let flags = self.model.legacy_flags(compile);
+            // Flags that we cannot see may hold the very same definitions.
+            if flags.iter().any(|flag| flag.is_opaque() && !flag.words[0].is_users()) {
+                continue;
+            }
+            let given: Vec<String> = flags.iter().map(|flag| flag.text()).collect();
             let definitions = own.iter().flat_map(|target| self.model.entries(target, Setting::Definitions));
             let is_seen = |entry: &Entry| {
                 let is_of_directory = matches!(

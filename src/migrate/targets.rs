@@ -18,6 +18,7 @@ impl Plan<'_> {
         for at in (0..self.makers.len()).filter(|&at| self.makers[at].kind == MakerKind::Target).collect::<Vec<_>>() {
             self.rewrite_call(at);
             self.keep_linker(at);
+            self.keep_export_macro(at);
             self.link_runtime(at);
         }
         self.include_toolkit_headers();
@@ -124,6 +125,18 @@ impl Plan<'_> {
         };
         if self.makers[at].targets.iter().any(needs_it) {
             self.makers[at].set("LINKER_LANGUAGE", "CXX");
+        }
+    }
+
+    /// FindCUDA defines `<target>_EXPORTS` in a shared library whatever `DEFINE_SYMBOL` says.
+    fn keep_export_macro(&mut self, at: usize) {
+        let maker = &self.makers[at];
+        let is_renamed = |it: &&Target| it.shared.is_true() && it.has_cuda() && it.property("DEFINE_SYMBOL").is_some();
+        let is_name = |it: &&Target| it.name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        if !maker.targets.is_empty() && maker.targets.iter().all(|it| is_renamed(it) && is_name(it)) {
+            let line =
+                format!("target_compile_definitions({0} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:{0}_EXPORTS>)", maker.name);
+            self.makers[at].lines.push(line);
         }
     }
 

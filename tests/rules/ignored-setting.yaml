@@ -159,3 +159,9 @@ cases:
         set(CUDA_NVCC_FLAGS -lineinfo)
         cuda_add_executable(app main.cu)
       endif()
+  the project forwards it under a computed name:
+    cmake: |
+      set(CUDA_NVCC_FLAGS_RELEASE -lineinfo)
+      add_executable(app main.cu)
+      string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+      target_compile_options(app PRIVATE ${CUDA_NVCC_FLAGS_${config}})

@@ -23,6 +23,14 @@ fn is_unread(model: &Model, flow: &Flow, write: &Write) -> bool {
     !model.is_on(&write.value).is_false()
         && !model.unread.iter().any(|unread| unread.step.order > write.step.order)
         && flow.users(&write.name).next().is_none()
+        && !is_read_by_computed_name(model, &write.name)
+}
+
+/// As in `${CUDA_NVCC_FLAGS_${config}}`.
+fn is_read_by_computed_name(model: &Model, name: &str) -> bool {
+    let Some((stem, _)) = name.rsplit_once('_') else { return false };
+    let computed = format!("${{{stem}_${{");
+    model.reached.iter().any(|&file| model.files.get(file).text.contains(&computed))
 }
 
 fn legacy_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
