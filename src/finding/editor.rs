@@ -88,16 +88,18 @@ impl<'f> Editor<'f> {
         self.insert(site, Place::After, code.into());
     }
 
-    /// Removes the comment lines right above a command that they are about alone, and returns them as code.
-    pub fn take_comments(&mut self, site: Site) -> String {
+    /// Removes the comment lines that are about these commands alone, and returns them as code.
+    pub fn take_comments(&mut self, sites: &[Site]) -> String {
+        let runs = sites.chunk_by(|a, b| *b == a.with_index(a.index + 1));
+        runs.map(|run| self.take_comments_above(run[0], run[run.len() - 1])).collect()
+    }
+
+    fn take_comments_above(&mut self, site: Site, last: Site) -> String {
         let (file, command) = (self.files.get(site.file), self.files.command(site));
         let from = self.insertion(site, Place::Before, "", &Style::of(file)).span.start as usize;
         let span = Span::new(site.file, from..line_start(&file.text, command.span.start as usize));
-        let next = file.text[next_line(&file.text, command.span.end as usize)..].lines().next().unwrap_or_default();
-        let is_last =
-            command.parent.and_then(|it| self.files.command(site.with_index(it)).body_end) == Some(site.index + 1);
         let comments = self.files.text(span);
-        if !(is_last || next.trim().is_empty()) || comments.contains(MASK) || comments.contains("###") {
+        if !self.ends_paragraph(last) || comments.contains(MASK) || comments.contains("###") {
             return String::new();
         }
         self.removed_comments.insert(span);
@@ -106,11 +108,14 @@ impl<'f> Editor<'f> {
 
     /// `code` with a blank line after it, unless one follows the command.
     pub fn padded(&self, site: Site, code: &str) -> String {
+        if self.ends_paragraph(site) { code.to_owned() } else { format!("{code}\n") }
+    }
+
+    fn ends_paragraph(&self, site: Site) -> bool {
         let (text, command) = (&self.files.get(site.file).text, self.files.command(site));
         let next = text[next_line(text, command.span.end as usize)..].lines().next().unwrap_or_default();
-        let is_last =
-            command.parent.and_then(|it| self.files.command(site.with_index(it)).body_end) == Some(site.index + 1);
-        if next.trim().is_empty() || is_last { code.to_owned() } else { format!("{code}\n") }
+        let body_end = command.parent.and_then(|it| self.files.command(site.with_index(it)).body_end);
+        next.trim().is_empty() || body_end == Some(site.index + 1)
     }
 
     /// Moves a command or a block, with the comments that introduce it, above an earlier one at the same level.

@@ -167,7 +167,7 @@ impl<'a> Plan<'a> {
             let is_emptied =
                 |write: &&Assignment| !write.flags.is_empty() && write.flags.iter().all(|it| self.is_taken(it));
             let emptied: Vec<Site> = self.nvcc_writes.iter().filter(is_emptied).map(|write| write.site).collect();
-            let comments: String = emptied.into_iter().map(|site| self.editor.take_comments(site)).collect();
+            let comments = self.editor.take_comments(&emptied);
             self.setup.before_enabling.extend(comments.lines().map(str::to_owned));
             self.use_default(&format!("\"{}\"", lists[0].1.join(";")), "CUDA architectures");
         }

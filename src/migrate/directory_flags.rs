@@ -116,7 +116,7 @@ impl<'a> Plan<'a> {
             match code {
                 Some(code) if is_moved => {
                     let is_gone = rewrite.write.variable.starts_with(NVCC_FLAGS);
-                    let comments = if is_gone { self.editor.take_comments(site) } else { String::new() };
+                    let comments = if is_gone { self.editor.take_comments(&[site]) } else { String::new() };
                     self.setup.after_enabling.push(comments + &code)
                 }
                 Some(code) if rewrite.write.variable.starts_with(NVCC_FLAGS) => self.editor.replace_command(site, code),

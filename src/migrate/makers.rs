@@ -35,6 +35,8 @@ pub struct Maker<'a> {
     /// `OPTIONS` is inside a variable, such as a wrapper's arguments.
     pub has_hidden_options: bool,
 
+    /// Comment lines for `properties`, from the commands that they replace.
+    pub comments: String,
     pub properties: Vec<(&'static str, String)>,
     pub lines: Vec<String>,
 }
@@ -66,7 +68,12 @@ impl Maker<'_> {
     pub fn settings(&self) -> Vec<String> {
         let pairs: Vec<String> = self.properties.iter().map(|(name, value)| format!("{name} {value}")).collect();
         let separator = if pairs.len() > 2 { "\n  " } else { " " };
-        let properties = format!("set_target_properties({} PROPERTIES{separator}{})", self.name, pairs.join(separator));
+        let properties = format!(
+            "{}set_target_properties({} PROPERTIES{separator}{})",
+            self.comments,
+            self.name,
+            pairs.join(separator)
+        );
         (!pairs.is_empty()).then_some(properties).into_iter().chain(self.lines.iter().cloned()).collect()
     }
 }
@@ -111,7 +118,19 @@ impl<'a> Plan<'a> {
         let first = self.files.command(site).arguments.first().map_or("", |it| self.files.text(it.span));
         let name = if matches!(first, "${ARGV}" | "${ARGN}") { "${ARGV0}" } else { first }.to_owned();
         let (targets, compiles, options, properties, lines) = Default::default();
-        Maker { site, kind, name, targets, compiles, sources, options, has_hidden_options: false, properties, lines }
+        Maker {
+            site,
+            kind,
+            name,
+            targets,
+            compiles,
+            sources,
+            options,
+            has_hidden_options: false,
+            comments: String::new(),
+            properties,
+            lines,
+        }
     }
 
     fn legacy_maker(&mut self, site: Site, role: CommandRole) -> Option<Maker<'a>> {

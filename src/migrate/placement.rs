@@ -122,7 +122,7 @@ impl Plan<'_> {
     /// As `moved_to_setup`, for a command that goes, and takes its comments along.
     pub(super) fn move_to_setup(&mut self, site: Site, code: &str) -> Option<String> {
         self.moved_to_setup(site, code)?;
-        let comments = self.editor.take_comments(site);
+        let comments = self.editor.take_comments(&[site]);
         self.editor.remove(site);
         Some(comments + &self.moved_to_setup(site, code)?)
     }

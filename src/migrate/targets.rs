@@ -95,6 +95,11 @@ impl Plan<'_> {
             if is_asked_for && !makers.is_empty() && makers.iter().all(|&at| state(self, at) == Some(false)) {
                 self.note(format!("{SEPARABLE} reached no target on a first configure, and is removed."));
             }
+            let separable: Vec<usize> = makers.iter().copied().filter(|&at| state(self, at) == Some(true)).collect();
+            let writes: Vec<_> = self.uses.writes_of(SEPARABLE).collect();
+            if let (&[at], [_], 1) = (&separable[..], &writes[..], self.uses.mentions_of(SEPARABLE).count()) {
+                self.makers[at].comments = self.editor.take_comments(&writes);
+            }
             self.drop_input(SEPARABLE);
         }
     }

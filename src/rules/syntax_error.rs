@@ -19,7 +19,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
     for file in model.reached.iter().map(|&file| model.files.get(file)).filter(|file| is_one_long_comment(file)) {
         let message = "lines end in a lone CR, so CMake takes the whole file for one comment";
-        let finding = Finding::new(RuleId::SyntaxError, Severity::Warning, Span::new(file.id, 0..0), message);
+        let finding = Finding::new(RuleId::SyntaxError, Severity::Note, Span::new(file.id, 0..0), message);
         findings.push(finding.help("save the file with LF or CRLF"));
     }
 }

@@ -59,7 +59,7 @@ fn a_project_with_a_syntax_error_is_not_fixed() {
 #[test]
 fn a_file_that_lone_crs_turn_into_one_comment_is_reported() {
     let folder = Folder::with(&[(LIST, &format!("# The demo.\n{}", project(FAULT)).replace('\n', "\r"))]);
-    folder.run("").exits(1).prints("lines end in a lone CR");
+    folder.run("").exits(0).prints("lines end in a lone CR");
 }
 
 #[test]

@@ -1,3 +1,5 @@
+# The flags of every CUDA source.
+
 # Turing and Ampere, with PTX for whatever comes later.
 list(APPEND CUDA_NVCC_FLAGS -gencode arch=compute_75,code=sm_75)
 list(APPEND CUDA_NVCC_FLAGS -gencode arch=compute_86,code=sm_86)
