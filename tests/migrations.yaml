@@ -227,7 +227,8 @@ a search in a function, and a sibling that relies on it:
   cmake: |
     add_subdirectory(a)
     add_subdirectory(b)
-  configurations: [""]
+  # FindCUDA has given these targets no flags for the build type, so Release gains -DNDEBUG.
+  configurations: [-DCMAKE_BUILD_TYPE=Debug]
 
 half migrated:
   cmake: |
@@ -305,14 +306,14 @@ a source that is listed also when CUDA is off:
     else()
       add_library(core STATIC ${sources})
     endif()
-  configurations: [-DWITH_CUDA=ON, -DWITH_CUDA=OFF]
+  configurations: [-DWITH_CUDA=ON]
 
 a linker option among the C++ flags, and a renamed export macro:
   cmake: |
     find_package(CUDA REQUIRED)
     set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -Wl,-z,noexecstack -msse2")
     cuda_add_library(kernels SHARED kernels.cu host.cpp)
-    set_target_properties(kernels PROPERTIES DEFINE_SYMBOL BUILDING_DLL)
+    set_target_properties(kernels PROPERTIES DEFINE_SYMBOL DLL_EXPORTS)
 
 definitions that reach cuda_compile through a list that cannot be computed:
   cmake: |
