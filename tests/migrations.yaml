@@ -323,3 +323,17 @@ definitions that reach cuda_compile through a list that cannot be computed:
     cuda_compile(objects kernels.cu)
     add_library(core STATIC host.cpp ${objects})
     target_compile_definitions(core PRIVATE USE_DB)
+
+options from a library in a submodule:
+  files:
+    .gitmodules: |
+      [submodule "vendor"]
+      path = vendor
+    vendor/CMakeLists.txt: |
+      add_library(extras INTERFACE)
+      set_property(TARGET extras APPEND PROPERTY INTERFACE_COMPILE_OPTIONS -fno-strict-aliasing -msse2)
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_subdirectory(vendor)
+    cuda_add_executable(app main.cu host.cpp)
+    target_link_libraries(app extras)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Plan;
-use crate::catalog::NVCC;
+use crate::catalog::{CMAKE, NVCC};
 use crate::finding::argument;
 use crate::model::{Entry, Language, Setting, Step, Target};
 use crate::syntax::{Argument, Quoting, Site, Span};
@@ -15,8 +15,12 @@ impl Plan<'_> {
         let is_strict = self.compiles.iter().any(|it| {
             it.host_flags.common.render().contains("-Werror") || it.nvcc_flags.common.render().contains("Werror")
         });
+        let too_old = model.older_cmake.iter().filter(|(bound, _)| *bound <= CMAKE.features["CUDA_ARCHITECTURES"]);
+        let is_new_enough = !self.logic.any(too_old.map(|(_, cond)| *cond));
         let is_harmful = |entry: &Entry| {
-            let is_for_cuda = !model.machine.for_language(self.logic, entry.word.cond, Language::Cuda).is_false();
+            let is_for_cuda = self
+                .logic
+                .overlap(model.machine.for_language(self.logic, entry.word.cond, Language::Cuda), is_new_enough);
             let is_unknown_definition = !entry.word.is_known()
                 && self.files.command(entry.step.site).name == "add_definitions"
                 && entry.word.text.starts_with("${");
@@ -60,10 +64,45 @@ impl Plan<'_> {
                     "move them to `OPTIONS`, or remove them",
                 ),
                 "add_definitions" => self.guard_definitions(site),
+                _ if (self.project.protection)(command.span).is_some() && self.guard_from_outside(site).is_some() => {}
                 _ if self.files.text(command.span).contains("COMPILE_FLAGS") => self.guard_compile_flags(site),
                 _ => self.guard_options(site, &arguments),
             }
         }
+    }
+
+    /// Options that a library passes on, from code that we must not edit, are guarded below the targets that get them.
+    fn guard_from_outside(&mut self, site: Site) -> Option<()> {
+        const PROPERTY: &str = "INTERFACE_COMPILE_OPTIONS";
+        let model = self.model;
+        let mut guards = BTreeSet::new();
+        for (at, target) in
+            self.cuda_makers().into_iter().flat_map(|at| self.makers[at].targets.iter().map(move |it| (at, it)))
+        {
+            for entry in model.option_entries(target, Language::Cuda).iter().filter(|entry| entry.step.site == site) {
+                let has_it = |it: &&Target| {
+                    it.settings
+                        .get(Setting::Options)
+                        .iter()
+                        .any(|it| it.step.order == entry.step.order && it.is_passed_on)
+                };
+                let library =
+                    model.targets.iter().find(has_it).filter(|it| !it.name.contains('$') && !it.has_cuda())?;
+                guards.insert((entry.step.order < target.step.order).then(|| (at, argument(&library.name)))?);
+            }
+        }
+        guards.first()?;
+        for (at, library) in guards {
+            let code = format!(
+                "# These options are not for nvcc.\nif(TARGET {library})\n  \
+                 get_property(host_options TARGET {library} PROPERTY {PROPERTY})\n  \
+                 set_property(TARGET {library} PROPERTY {PROPERTY} {})\nendif()",
+                self.guarded("${host_options}")
+            );
+            let lines = &mut self.makers[at].lines;
+            lines.extend((!lines.contains(&code)).then_some(code));
+        }
+        Some(())
     }
 
     /// The test for every language but CUDA.

@@ -77,6 +77,7 @@ cases:
       endmacro()
       add_executable(app main.cpp kernels.cu)
       use_cuda()
+      set_target_properties(app PROPERTIES CUDA_ARCHITECTURES 80)
     build: works
   it has another language:
     cmake: |
