@@ -12,10 +12,10 @@ fn each_setting_has_its_line_and_its_condition() {
     let fields = ["name", "kind", "compiled_by", "separable"].map(|name| &target[name]);
     assert_eq!(json!(fields), json!(["physics", "static library", "FindCUDA", true]));
     assert_eq!(target["sources"][1]["value"], "src/gravity.cu");
-    let architectures = [fact("75-real", 2, None), fact("86-real", 3, None), fact("86-virtual", 4, None)];
+    let architectures = [fact("75-real", 4, None), fact("86-real", 5, None), fact("86-virtual", 6, None)];
     assert_eq!(target["architectures"], json!(architectures));
-    assert_eq!(target["separable_by"], json!([fact("CUDA_SEPARABLE_COMPILATION", 11, None)]));
-    assert_eq!(target["flags"], json!([fact("--use_fast_math", 7, Some("when `FAST_MATH` is on"))]));
+    assert_eq!(target["separable_by"], json!([fact("CUDA_SEPARABLE_COMPILATION", 13, None)]));
+    assert_eq!(target["flags"], json!([fact("--use_fast_math", 9, Some("when `FAST_MATH` is on"))]));
 }
 
 #[test]
