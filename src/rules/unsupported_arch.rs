@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::fault;
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{ArchChoice, Cond, Flow, Model, Piece, PieceKind, Setting, Target};
+use crate::model::{ArchChoice, Atom, AtomKind, Cond, Fate, Flow, Model, Piece, PieceKind, Setting, Target};
 use crate::nvcc::{Architecture, oldest_architecture};
 use crate::project::Project;
 use crate::syntax::{Site, Span, Version};
@@ -48,8 +48,21 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Whether it is chosen only for some values of a version that we cannot compute, which may be the toolkit's.
+fn may_be_guarded(model: &Model, choice: &ArchChoice) -> bool {
+    let fate = |atom: &Atom| {
+        if atom.kind == AtomKind::Unknown && atom.predicate.starts_with("is below") {
+            Fate::Set(false)
+        } else {
+            Fate::Keep
+        }
+    };
+    model.logic.named_rewrite("with new versions", choice.cond, fate).is_false()
+}
+
 fn judge<'c>(model: &Model, choice: &'c ArchChoice) -> Option<(&'c Architecture, Severity, Cond, String)> {
-    let numbered = choice.request.architectures().into_iter().filter(|it| it.number().is_some());
+    let numbered =
+        choice.request.architectures().into_iter().filter(|it| it.number().is_some() && !may_be_guarded(model, choice));
     numbered.into_iter().find_map(|architecture| {
         if let Some(version) = model.machine.cuda_version {
             return (!architecture.is_built_by(version))
@@ -127,7 +140,9 @@ fn drop_all(model: &Model, version: Version) -> Option<Fix> {
         let supported = choices.iter().filter(|it| unsupported(it, version).is_none() && !it.is_left_to_others());
         let mut covered = model.logic.any(supported.map(|choice| choice.cond));
         // The last one is replaced, as that is where PTX usually is.
-        for choice in choices.iter().rev().filter(|choice| model.can_hold(choice.cond)) {
+        for choice in
+            choices.iter().rev().filter(|choice| model.can_hold(choice.cond) && !may_be_guarded(model, choice))
+        {
             let Some(architecture) = unsupported(choice, version) else { continue };
             match written(model, choice, architecture, &oldest) {
                 Some(written) => {

@@ -107,3 +107,21 @@ cases:
         endif
         app: main.cu
         	nvcc $(FLAGS) -o $@ $<
+  under a test of a version that cannot be computed:
+    cmake: |
+      execute_process(COMMAND toolkit-version OUTPUT_VARIABLE version)
+      if(version VERSION_GREATER_EQUAL 11.0)
+        set(CMAKE_CUDA_ARCHITECTURES 80)
+      else()
+        set(CMAKE_CUDA_ARCHITECTURES 35)
+      endif()
+      add_executable(app main.cu)
+  under a test of the toolkit that the compiler belongs to:
+    cmake: |
+      set(CMAKE_CUDA_ARCHITECTURES 35)
+      if(CMAKE_CUDA_COMPILER_TOOLKIT_VERSION MATCHES "^([0-9]+)")
+        if(CMAKE_MATCH_1 GREATER 10)
+          set(CMAKE_CUDA_ARCHITECTURES 80)
+        endif()
+      endif()
+      add_executable(app main.cu)

@@ -161,7 +161,9 @@ impl Evaluator<'_, '_> {
         let value = match name.trim_start_matches("CMAKE_").split_once('_')?.1 {
             "FOUND" => Value::one_of([("TRUE", has_toolkit), ("FALSE", !has_toolkit)], Span::NOWHERE),
             "VERSION" | "VERSION_STRING" if name.starts_with("CUDA_") => self.toolkit_version(|it| it.to_string()),
-            "VERSION" | "COMPILER_VERSION" => self.toolkit_version(|it| format!("{it}.{SOME_PATCH}")),
+            "VERSION" | "COMPILER_VERSION" | "COMPILER_TOOLKIT_VERSION" => {
+                self.toolkit_version(|it| format!("{it}.{SOME_PATCH}"))
+            }
             "VERSION_MAJOR" => self.toolkit_version(|it| it.major().to_string()),
             "VERSION_MINOR" => self.toolkit_version(|it| it.minor().to_string()),
             "COMPILER_ID" => text("NVIDIA"),
