@@ -169,8 +169,9 @@ impl<'a> Plan<'a> {
             );
         }
         // FindCUDA keeps its list of build types in a normal variable.
+        let searches = self.searches();
         let is_seen = |compile: &LegacyCompile| {
-            self.searches().iter().any(|it| {
+            searches.iter().any(|it| {
                 self.sees(compile.step, it.step)
                     && (!model.is_in_function(it.step) || model.is_in_function(compile.step))
             })

@@ -19,7 +19,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let mut fix = None;
     let mut seen = BTreeSet::new();
     for target in model.cuda_targets() {
-        for choice in model.architectures(target).iter() {
+        for choice in model.architectures(target).iter().filter(|choice| !may_be_guarded(model, choice)) {
             let Some((architecture, severity, cond, why)) = judge(model, choice) else { continue };
             let span = number_piece(choice, architecture).map_or(choice.origin(), |piece| piece.origin);
             let span = if choice.origin().contains(span) { choice.origin() } else { span };
@@ -61,8 +61,7 @@ fn may_be_guarded(model: &Model, choice: &ArchChoice) -> bool {
 }
 
 fn judge<'c>(model: &Model, choice: &'c ArchChoice) -> Option<(&'c Architecture, Severity, Cond, String)> {
-    let numbered =
-        choice.request.architectures().into_iter().filter(|it| it.number().is_some() && !may_be_guarded(model, choice));
+    let numbered = choice.request.architectures().into_iter().filter(|it| it.number().is_some());
     numbered.into_iter().find_map(|architecture| {
         if let Some(version) = model.machine.cuda_version {
             return (!architecture.is_built_by(version))
