@@ -337,3 +337,76 @@ options from a library in a submodule:
     add_subdirectory(vendor)
     cuda_add_executable(app main.cu host.cpp)
     target_link_libraries(app extras)
+
+no propagation, in a file that returns where CUDA is missing:
+  files:
+    cuda.cmake: |
+      find_package(CUDA QUIET REQUIRED)
+      if(NOT CUDA_FOUND)
+        return()
+      endif()
+      set(CUDA_PROPAGATE_HOST_FLAGS OFF)
+  cmake: |
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -DHOST_ONLY")
+    include(cuda.cmake)
+    cuda_add_library(kernels STATIC kernels.cu)
+
+a search for static libraries alone:
+  cmake: |
+    set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+    find_package(CUDA REQUIRED) # the runtime is static too
+    include(FindCUDA)
+    cuda_add_library(kernels SHARED kernels.cu
+                                    host.cpp)
+    target_link_libraries(kernels m)
+
+cuda_wrap_srcs sees the later definitions of its target:
+  cmake: |
+    set(ENV{CUDA_BIN_PATH} "${TOOLS}")
+    find_package(CUDA REQUIRED)
+    cuda_wrap_srcs(core OBJ objects kernels.cu OPTIONS ${EXTRA_FLAGS})
+    add_library(core STATIC host.cpp ${objects})
+    target_compile_definitions(core PRIVATE WITH_CUDA)
+
+the same variable of architectures in every call:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    option(WITH_TURING "" ON)
+    set(gencode -gencode=arch=compute_80,code=sm_80)
+    if(WITH_TURING)
+      list(APPEND gencode -gencode=arch=compute_75,code=sm_75)
+    endif()
+    cuda_add_library(kernels STATIC kernels.cu OPTIONS ${gencode})
+    cuda_add_executable(app main.cu OPTIONS ${gencode})
+
+the runtime's path is taken apart:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(GET CUDA_LIBRARIES 0 runtime)
+    get_filename_component(folder "${runtime}" DIRECTORY)
+    add_executable(app main.cpp)
+    target_compile_definitions(app PRIVATE "RUNTIME_FOLDER=${folder}")
+    target_link_libraries(app ${CUDA_LIBRARIES})
+
+a C++ file that nvcc compiles for one target only:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set_source_files_properties(solver.cpp PROPERTIES CUDA_SOURCE_PROPERTY_FORMAT OBJ)
+    cuda_add_library(on_gpu STATIC solver.cpp)
+    add_library(on_cpu STATIC solver.cpp)
+
+flags that an old copy of FindCUDA erases:
+  files:
+    cmake/FindCUDA.cmake: |
+      set(CUDA_NVCC_FLAGS "" CACHE STRING "")
+      macro(cuda_wrap_srcs)
+      endmacro()
+      macro(cuda_add_library)
+      endmacro()
+      include(${CMAKE_ROOT}/Modules/FindCUDA.cmake)
+  cmake: |
+    list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)
+    # Check every index.
+    list(APPEND CUDA_NVCC_FLAGS -DCHECKED)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)

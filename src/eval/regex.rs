@@ -63,6 +63,17 @@ impl Pattern {
         }
     }
 
+    /// Whether a match is the same whatever text stands around it: a plain word, or one character of a set.
+    pub fn is_local(&self) -> bool {
+        match self {
+            Pattern::Text(word) => !word.is_empty(),
+            Pattern::Regex(regex) => {
+                let set = regex.as_str().strip_prefix("(?s)[").and_then(|rest| rest.strip_suffix(']'));
+                set.is_some_and(|set| !set.starts_with('^') && !set.contains([']', '-']))
+            }
+        }
+    }
+
     fn group_count(&self) -> usize {
         if let Pattern::Regex(regex) = self { regex.captures_len() } else { 1 }
     }
@@ -126,14 +137,18 @@ impl Evaluator<'_, '_> {
         })
     }
 
+    pub(super) fn reads_matches(&mut self) -> bool {
+        let file = self.files.get(self.site.file);
+        *self.patterns.reads_matches.entry(file.id).or_insert_with(|| file.text.contains("CMAKE_MATCH_"))
+    }
+
     pub(super) fn set_matches(
         &mut self,
         pattern: &Pattern,
         subjects: &[Word],
         find: impl Fn(&str) -> Option<Captures>,
     ) {
-        let file = self.files.get(self.site.file);
-        if !*self.patterns.reads_matches.entry(file.id).or_insert_with(|| file.text.contains("CMAKE_MATCH_")) {
+        if !self.reads_matches() {
             return;
         }
         let count = pattern.group_count();

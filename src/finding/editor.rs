@@ -26,13 +26,15 @@ pub struct Editor<'f> {
     pub(super) removed_text: BTreeSet<Span>,
     pub(super) removed: BTreeSet<Site>,
     pub(super) removed_comments: BTreeSet<Span>,
+    /// Blanks that go so that arguments stay lined up.
+    pub(super) shifted: BTreeSet<Span>,
     pub(super) inserted: BTreeMap<(Site, Place), Vec<String>>,
 }
 
 impl<'f> Editor<'f> {
     pub fn new(files: &'f Files) -> Editor<'f> {
-        let (replaced, removed_text, removed, removed_comments, inserted) = Default::default();
-        Editor { files, replaced, removed_text, removed, removed_comments, inserted }
+        let (replaced, removed_text, removed, removed_comments, shifted, inserted) = Default::default();
+        Editor { files, replaced, removed_text, removed, removed_comments, shifted, inserted }
     }
 
     pub fn replace(&mut self, span: Span, text: impl Into<String>) {
@@ -44,6 +46,30 @@ impl<'f> Editor<'f> {
         let span = self.files.command(site).name_span();
         let is_upper = self.files.text(span).starts_with(char::is_uppercase);
         self.replace(span, if is_upper { name.to_ascii_uppercase() } else { name.to_owned() });
+        self.shift_aligned_lines(site, span.range().len().saturating_sub(name.len()));
+    }
+
+    /// Arguments that are lined up under one on the first line move to the left with it.
+    fn shift_aligned_lines(&mut self, site: Site, columns: usize) {
+        let (text, command) = (&self.files.get(site.file).text, self.files.command(site));
+        let column = |at: u32| at as usize - line_start(text, at as usize);
+        let first_line_end = next_line(text, command.span.start as usize) as u32;
+        let starts = command.arguments.iter().map(|argument| argument.span.start);
+        let (first_line, later): (Vec<u32>, Vec<u32>) = starts.partition(|&start| start < first_line_end);
+        let leading: Vec<u32> =
+            later.into_iter().filter(|&at| indentation(text, at as usize).len() == column(at)).collect();
+        let is_aligned = |&at: &u32| {
+            first_line.iter().any(|&above| column(above) == column(at))
+                && text[..at as usize].ends_with(&" ".repeat(columns))
+        };
+        let has_comment = self.files.text(command.span).contains('#');
+        if columns > 0 && !has_comment && leading.iter().all(is_aligned) {
+            self.shifted.extend(leading.into_iter().map(|at| Span {
+                start: at - columns as u32,
+                end: at,
+                ..command.span
+            }));
+        }
     }
 
     /// Adds arguments at the end of a command, on a line of their own if its last argument has one.
@@ -99,11 +125,27 @@ impl<'f> Editor<'f> {
         let from = self.insertion(site, Place::Before, "", &Style::of(file)).span.start as usize;
         let span = Span::new(site.file, from..line_start(&file.text, command.span.start as usize));
         let comments = self.files.text(span);
-        if !self.ends_paragraph(last) || comments.contains(MASK) || comments.contains("###") {
+        // Code that is commented out is about no other command.
+        let is_code =
+            comments.lines().any(|line| line.trim_end().ends_with(')') && !line.trim_start().starts_with("# "));
+        if !self.ends_paragraph(last) || is_code || comments.contains(MASK) || comments.contains("###") {
             return String::new();
         }
         self.removed_comments.insert(span);
         comments.lines().map(|line| line.trim().to_owned() + "\n").collect()
+    }
+
+    /// Removes the comment at the end of a command's line, and returns it with the blank before it.
+    pub fn take_trailing_comment(&mut self, site: Site) -> String {
+        let (text, end) = (&self.files.get(site.file).text, self.files.command(site).span.end as usize);
+        let line = end..next_line(text, end);
+        let comment = text[line.clone()].trim();
+        if !comment.starts_with('#') || comment.starts_with("#[") || comment.contains(MASK) {
+            return String::new();
+        }
+        self.removed_comments
+            .insert(Span::new(site.file, line_start(text, self.files.command(site).span.start as usize)..line.end));
+        format!(" {comment}")
     }
 
     /// `code` with a blank line after it, unless one follows the command.
@@ -145,9 +187,17 @@ impl<'f> Editor<'f> {
     pub fn has_changed(&self, span: Span) -> bool {
         let until = Span { end: u32::MAX, ..span };
         let edits = ..Edit { span: until, text: String::new() };
+        self.is_removed(span) || self.replaced.range(edits).rev().take(8).any(|edit| edit.span.contains(span))
+    }
+
+    pub fn is_removed(&self, span: Span) -> bool {
         self.files.site_at(span).is_some_and(|site| self.removed.contains(&site))
-            || self.removed_text.range(..until).rev().take(8).any(|removed| removed.contains(span))
-            || self.replaced.range(edits).rev().take(8).any(|edit| edit.span.contains(span))
+            || self
+                .removed_text
+                .range(..Span { end: u32::MAX, ..span })
+                .rev()
+                .take(8)
+                .any(|removed| removed.contains(span))
     }
 
     /// An argument or any other text, with the replacements made in it so far.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::editor::Place;
-use super::style::{line_start, next_line};
+use super::style::{indentation, line_start, next_line};
 use super::{Edit, Editor};
 use crate::syntax::{Argument, Command, Quoting, Site, Span};
 
@@ -44,6 +44,20 @@ fn has_no_effect(name: &str, arguments: &[String]) -> bool {
     }
 }
 
+/// What removals leave of an argument.
+struct Remains {
+    /// All of it is removed at once.
+    is_whole: bool,
+    cuts: Vec<Span>,
+    rest: String,
+}
+
+impl Remains {
+    fn is_gone(&self) -> bool {
+        self.is_whole || (!self.cuts.is_empty() && is_hollow(&self.rest))
+    }
+}
+
 impl Editor<'_> {
     /// Every stretch of text that goes, sorted and apart.
     pub(super) fn removals(&mut self) -> Vec<Span> {
@@ -58,34 +72,36 @@ impl Editor<'_> {
                 None => self.remove(site),
             }
         }
+        let is_rewritten = |blanks: &&Span| self.has_changed(**blanks);
+        spans.extend(self.shifted.iter().filter(|blanks| !is_rewritten(blanks)));
         self.remove_emptied_blocks();
         spans.extend(self.removed.iter().flat_map(|&site| self.command_cuts(site)));
         joined(spans)
     }
 
     /// The cuts that take `removed` out of a command, or `None` if the command can go.
-    fn thin_out(&self, command: &Command, removed: &[Span]) -> Option<Vec<Span>> {
+    fn thin_out(&mut self, command: &Command, removed: &[Span]) -> Option<Vec<Span>> {
         let (mut cuts, mut left, mut gone) = (Vec::new(), Vec::new(), Vec::new());
-        for (position, argument) in command.arguments.iter().enumerate() {
-            let is_whole = removed.iter().any(|span| span.contains(argument.content));
-            let inner = self.word_cuts(argument, removed);
-            let (mut rest, mut done) = (String::new(), argument.content.start);
-            for cut in inner.iter().chain([&argument.content.at_end()]) {
-                rest.push_str(&self.current_text(Span { start: done, end: cut.start, ..*cut }));
-                done = cut.end;
-            }
+        let remains: Vec<Remains> = command.arguments.iter().map(|it| self.remains(it, removed)).collect();
+        let mut values = remains.iter().skip(1).take_while(|it| !matches!(it.rest.as_str(), "CACHE" | "PARENT_SCOPE"));
+        let loses_every_value = command.name == "set" && values.all(Remains::is_gone);
+        for (position, (argument, remains)) in command.arguments.iter().zip(remains).enumerate() {
             // `set(x "")` defines x, and a property needs its value.
-            let needs_value = (command.name == "set" && position == 1 && argument.quoting == Quoting::Quoted)
-                || (command.name.ends_with("_properties") && !is_whole);
-            if is_whole && !needs_value || !inner.is_empty() && is_hollow(&rest) && !needs_value {
-                gone.push(position);
-            } else if is_whole || !inner.is_empty() && is_hollow(&rest) {
-                let is_quoted = argument.quoting == Quoting::Quoted;
-                cuts.push(if is_quoted { argument.content } else { argument.span });
-                left.push(String::new());
-            } else {
-                cuts.extend(inner);
-                left.push(rest);
+            let needs_value =
+                (loses_every_value && position == 1) || (command.name.ends_with("_properties") && !remains.is_whole);
+            match (remains.is_gone(), needs_value) {
+                (true, false) => gone.push(position),
+                (true, true) => {
+                    cuts.push(if argument.quoting == Quoting::Quoted { argument.content } else { argument.span });
+                    if argument.quoting != Quoting::Quoted {
+                        self.replace(argument.span.at_end(), "\"\"");
+                    }
+                    left.push(String::new());
+                }
+                (false, _) => {
+                    cuts.extend(remains.cuts);
+                    left.push(remains.rest);
+                }
             }
         }
         if has_no_effect(&command.name, &left) {
@@ -95,6 +111,16 @@ impl Editor<'_> {
             cuts.extend(self.argument_cuts(command, run[0], run[run.len() - 1]));
         }
         Some(cuts)
+    }
+
+    fn remains(&self, argument: &Argument, removed: &[Span]) -> Remains {
+        let cuts = self.word_cuts(argument, removed);
+        let (mut rest, mut done) = (String::new(), argument.content.start);
+        for cut in cuts.iter().chain([&argument.content.at_end()]) {
+            rest.push_str(&self.current_text(Span { start: done, end: cut.start, ..*cut }));
+            done = cut.end;
+        }
+        Remains { is_whole: removed.iter().any(|span| span.contains(argument.content)), cuts, rest }
     }
 
     /// The removed words of an argument, each run with the separators on one side.
@@ -206,7 +232,7 @@ impl Editor<'_> {
         }
     }
 
-    /// Lines that go from between two blank ones take one of those along.
+    /// Lines that go take the blank one below them along, if it would follow another or start a block.
     pub(super) fn drop_doubled_blank_lines(&self, removals: &mut Vec<Span>, insertions: &[Edit]) {
         let inserted: BTreeSet<Span> = insertions.iter().map(|edit| edit.span).collect();
         for removal in removals.iter_mut() {
@@ -219,7 +245,16 @@ impl Editor<'_> {
             }
             let above = if start == 0 { 0 } else { line_start(text, start - 1) };
             let below = next_line(text, end);
-            if text[above..start].trim().is_empty() && text[end..below].trim().is_empty() {
+            let opens_block = |site: Site| self.files.command(site).body_end.is_some();
+            let follows_gap = text[above..start].trim().is_empty()
+                || (below > end
+                    && self
+                        .files
+                        .site_at(
+                            Span::new(span.file, above..above).slice(indentation(text, above).len()..start - above),
+                        )
+                        .is_some_and(opens_block));
+            if follows_gap && text[end..below].trim().is_empty() {
                 *removal = Span::new(span.file, if below > end { start..below } else { above..end });
             }
         }

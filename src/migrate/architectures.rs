@@ -97,7 +97,8 @@ impl<'a> Plan<'a> {
         self.drop_ignored_property(PROPERTY);
         let is_free =
             !self.is_mixed && self.drop_ignored(|name| name == VARIABLE) && self.flow.users(VARIABLE).next().is_none();
-        let can_move = is_named && !self.flags_escape() && !self.has_foreign_flags();
+        // A package's flags may override an `-arch`, but only add to the `-gencode` flags of a selection.
+        let can_move = is_named && !self.flags_escape() && (selects || !self.has_foreign_flags());
         let is_done =
             can_move && ((!selects && self.set_fixed(is_free).is_some()) || self.set_computed(is_free).is_some());
         if is_done {
@@ -223,7 +224,7 @@ impl<'a> Plan<'a> {
             addition.flags.iter().for_each(|flag| self.take(flag));
             self.require_items(&addition.items);
         }
-        self.write_list(&writes, options, is_free);
+        self.write_list(&writes, options, &carriers, is_free);
         Some(())
     }
 
@@ -239,11 +240,31 @@ impl<'a> Plan<'a> {
         flags.iter().all(is_known) && !singles.iter().any(overrides)
     }
 
-    fn write_list(&mut self, writes: &[(Assignment, Addition)], options: Vec<(usize, Addition)>, is_free: bool) {
+    /// The items in the `OPTIONS` of every call, if all calls have the same: none, or variables that we have followed.
+    fn common_items<'o>(&self, options: &'o [(usize, Addition)], carriers: &Carriers) -> Option<&'o [String]> {
+        let Some((_, first)) = options.first() else { return Some(&[]) };
+        let has_them =
+            |at: &usize| options.iter().filter(|(maker, _)| maker == at).map(|(_, it)| &it.items).eq([&first.items]);
+        let is_followed = !carriers.has_selection && first.flags.iter().all(|flag| flag.name.is_empty());
+        let is_global =
+            |at: &usize| self.model.runs(self.makers[*at].site).iter().all(|&run| !self.model.is_in_call(run));
+        (is_followed && self.cuda_makers().iter().all(|at| has_them(at) && is_global(at))).then_some(&first.items)
+    }
+
+    fn write_list(
+        &mut self,
+        writes: &[(Assignment, Addition)],
+        options: Vec<(usize, Addition)>,
+        carriers: &Carriers,
+        is_free: bool,
+    ) {
         let names = ["GPU_ARCHITECTURES", "NVCC_ARCHITECTURES", "NVCC_ARCHITECTURE_LIST"];
         let list = names.into_iter().find(|name| !self.uses.has_text(name)).unwrap_or(names[2]);
-        let steps: Vec<Step> = writes.iter().flat_map(|(write, _)| self.model.runs(write.site)).copied().collect();
-        let point = self.commit_point(&steps).filter(|_| is_free && options.is_empty());
+        let common = self.common_items(&options, carriers);
+        let fillers = carriers.sites.iter().copied().filter(|_| !options.is_empty());
+        let sites = writes.iter().map(|(write, _)| write.site).chain(fillers);
+        let steps: Vec<Step> = sites.flat_map(|site| self.model.runs(site)).copied().collect();
+        let point = self.commit_point(&steps).filter(|_| is_free && common.is_some());
         // A single command needs no list.
         let only = match (writes, &point) {
             ([(write, addition)], Some(Commit::After(site))) if *site == write.site => Some(&addition.items),
@@ -256,8 +277,8 @@ impl<'a> Plan<'a> {
         }
         let from_list = Vec::from_iter((!writes.is_empty()).then(|| format!("${{{list}}}")));
         if let Some(point) = point {
-            let items = only.unwrap_or(&from_list);
-            let test = presence_test(items).map_or(String::new(), |test| format!(" AND {test}"));
+            let items = [only.unwrap_or(&from_list), common.unwrap_or_default()].concat();
+            let test = presence_test(&items).map_or(String::new(), |test| format!(" AND {test}"));
             self.use_default("OFF", "CUDA architectures, or OFF for the project's own choice");
             return self
                 .commit(&point, format!("if(NOT {VARIABLE}{test})\n  set({VARIABLE} {})\nendif()", items.join(" ")));

@@ -76,7 +76,9 @@ impl<'a> Plan<'a> {
             || self.has_foreign_flags()
             || self.nvcc_mentions().any(is_copied)
             || model.unread.iter().any(|it| {
-                it.kind == UnreadKind::Include && self.compiles.iter().any(|compile| self.sees(compile.step, it.step))
+                it.kind == UnreadKind::Include
+                    && model.holds_by_default(it.step.cond)
+                    && self.compiles.iter().any(|compile| self.sees(compile.step, it.step))
             })
         {
             return None;
@@ -103,9 +105,7 @@ impl<'a> Plan<'a> {
             if self.has_debug_default(&debug_steps) { Some(self.commit_point(&debug_steps)?) } else { None };
 
         if is_off {
-            self.setup.after_enabling.push(format!(
-                "# CUDA sources get no flags for the build type but the project's own.\n{BLANK_BUILD_TYPES}"
-            ));
+            self.setup.after_enabling.push(BLANK_BUILD_TYPES.to_owned());
         }
         self.setup.after_enabling.extend(yields.then(|| YIELD_OPTIMISATION.to_owned()));
         for (rewrite, (code, is_moved)) in rewrites.iter().zip(codes) {

@@ -12,6 +12,11 @@ if(NOT DEFINED ENV{CUDACXX})
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS ${CUDA_TOOLKIT_ROOT_DIR} ENV CUDA_PATH PATH_SUFFIXES bin cuda/bin)
 endif()";
 
+const SUFFIXES: &str = "CMAKE_FIND_LIBRARY_SUFFIXES";
+const SEE_SHARED: &str =
+    "list(APPEND CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_SHARED_LIBRARY_SUFFIX}) # the search needs the shared runtime";
+const HIDE_SHARED: &str = "list(POP_BACK CMAKE_FIND_LIBRARY_SUFFIXES)";
+
 /// A place where the language is enabled and the toolkit is found.
 #[derive(Clone, Copy)]
 pub struct Anchor {
@@ -211,18 +216,35 @@ impl<'a> Plan<'a> {
         arguments.insert(0, "CUDAToolkit");
         let is_needed = self.setup.needs_toolkit || has_version || !self.setup.needs_language;
         let definitions = self.setup.definitions.iter().filter(|(name, _)| defines(name)).map(|(_, code)| code.clone());
-        is_needed.then(|| format!("{command}({})", arguments.join(" "))).into_iter().chain(definitions).collect()
+        let search = format!("{command}({})", arguments.join(" "));
+        let search =
+            if self.narrows_library_suffixes() { format!("{SEE_SHARED}\n{search}\n{HIDE_SHARED}") } else { search };
+        is_needed.then_some(search).into_iter().chain(definitions).collect()
+    }
+
+    /// FindCUDA is content with the static runtime, where FindCUDAToolkit must find the shared one.
+    fn narrows_library_suffixes(&self) -> bool {
+        let searches = self.searches();
+        self.flow.assignments(SUFFIXES).filter_map(|site| self.assignment(site)).filter(|it| it.replaces).any(|write| {
+            self.model.runs(write.site).iter().any(|&run| searches.iter().any(|search| self.sees(search.step, run)))
+        })
     }
 
     /// The language's lines, and then `rest`, which runs only if there is a toolkit.
     fn enabling_code(&self, is_required: bool, before: &[String], rest: Vec<String>) -> String {
         let lines = before.iter().cloned().chain(["enable_language(CUDA)".to_owned()]).chain(rest);
         let code = lines.collect::<Vec<_>>().join("\n");
+        // FindCUDA's other hints from the environment are kept where the project names them.
+        let hints = ["CUDA_BIN_PATH", "CUDA_TOOLKIT_ROOT"]
+            .into_iter()
+            .filter(|name| self.uses.has_text(&format!("ENV{{{name}}}")));
+        let hints: String = hints.map(|name| format!("ENV {name} ")).collect();
+        let find_nvcc = FIND_NVCC.replace("ENV CUDA_PATH", &(hints + "ENV CUDA_PATH"));
         if is_required {
-            return format!("{FIND_NVCC}\n{code}");
+            return format!("{find_nvcc}\n{code}");
         }
         let code = code.replace('\n', "\n  ");
-        format!("{FIND_NVCC}\ninclude(CheckLanguage)\ncheck_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\n  {code}\nendif()")
+        format!("{find_nvcc}\ninclude(CheckLanguage)\ncheck_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\n  {code}\nendif()")
     }
 
     fn anchor_code(&self, anchor: &Anchor) -> String {
@@ -230,7 +252,7 @@ impl<'a> Plan<'a> {
             |search: &Search| self.model.precedes(search.step, anchor.step) && !self.model.is_in_function(search.step);
         let mut lines = self.toolkit_lines(anchor.search, anchor.is_required, |_| true);
         if self.model.searches_for(Package::Toolkit).any(is_found) {
-            lines.retain(|line| !line.starts_with("find_package(CUDAToolkit"));
+            lines.retain(|line| !line.contains("find_package(CUDAToolkit"));
         }
         lines.extend(self.setup.after_enabling.iter().cloned());
         if self.setup.needs_language && self.setup.enabled_at.is_none_or(|it| !self.model.precedes(it, anchor.step)) {
@@ -256,7 +278,11 @@ impl<'a> Plan<'a> {
             (arguments.contains(&"REQUIRED") && !anchor.is_required)
                 || version.is_some_and(|it| !self.search_arguments(anchor.search).contains(it))
         };
-        if is_served && !is_own_project && !self.setup.anchors.iter().all(asks_for_more) {
+        let is_served_here = |anchor: &Anchor| {
+            anchor.step.site.file == site.file && runs.iter().all(|&run| self.model.precedes(anchor.step, run))
+        };
+        let stands_alone = is_own_project && !self.setup.anchors.iter().any(is_served_here);
+        if is_served && !stands_alone && !self.setup.anchors.iter().all(asks_for_more) {
             return String::new();
         }
         let is_required =
@@ -282,13 +308,24 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// The comment beside the old search, which is often about its version, goes beside the new one.
+    fn keep_comment_of_search(&mut self, site: Site, code: &mut String) {
+        if let Some(start) = code.find("(CUDAToolkit").filter(|_| code.contains('\n')) {
+            let end = code[start..].find('\n').map_or(code.len(), |length| start + length);
+            code.insert_str(end, &self.editor.take_trailing_comment(site));
+        }
+    }
+
     pub(super) fn write_setup(&mut self) {
         self.write_functions();
         if let Some(enabling) = self.setup.enabled_at {
             self.setup.before_enabling.iter().for_each(|code| self.editor.insert_before(enabling.site, code));
         }
         for anchor in self.setup.anchors.clone() {
-            let code = self.anchor_code(&anchor);
+            let mut code = self.anchor_code(&anchor);
+            if anchor.search == Some(anchor.step.site) {
+                self.keep_comment_of_search(anchor.step.site, &mut code);
+            }
             match anchor.search == Some(anchor.step.site) {
                 true if code.is_empty() => self.editor.remove(anchor.step.site),
                 true if code.lines().count() < 4 => self.editor.replace_command(anchor.step.site, code),
@@ -312,7 +349,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Functions follow the one anchor if that always comes before their callers, and else the top `project()`.
+    /// Functions follow the one anchor if that always comes before their callers, and else the top `project()` and minimum.
     fn write_functions(&mut self) {
         let functions = std::mem::take(&mut self.setup.functions);
         let callers =
@@ -325,11 +362,12 @@ impl<'a> Plan<'a> {
             {
                 Some(anchor.step.site)
             }
-            _ => self
-                .project_step()
-                .filter(|it| it.cond.is_true())
-                .or(self.model.minimums.first().map(|it| it.0))
-                .map(|it| it.site),
+            // A function keeps the policies under which it is defined.
+            _ => {
+                let minimum = self.model.minimums.first().map(|(step, _)| *step).filter(|it| it.directory.0 == 0);
+                let opening = minimum.into_iter().chain(self.project_step()).filter(|it| it.cond.is_true());
+                opening.max_by_key(|step| step.order).map(|step| step.site)
+            }
         };
         for code in functions {
             match (site, self.model.steps.first()) {

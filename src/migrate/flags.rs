@@ -2,20 +2,22 @@
 //! one, and `forwarding` the one that always holds.
 
 use super::Plan;
-use super::template::Assignment;
+
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::{SourceKind, tests_macro};
 use crate::files::paths;
 use crate::model::{Cond, Flag, LegacyCompile, Sink, Step};
-use crate::syntax::{FileId, Quoting, Site};
+use crate::syntax::{Quoting, Site};
 
 pub const NVCC_FLAGS: &str = "CUDA_NVCC_FLAGS";
 pub const PROPAGATES: &str = "CUDA_PROPAGATE_HOST_FLAGS";
 pub const BLANK_BUILD_TYPES: &str = "\
+# CUDA sources get no flags for the build type but the project's own.
 foreach(config DEBUG RELEASE RELWITHDEBINFO MINSIZEREL)
   set(CMAKE_CUDA_FLAGS_${config} \"\")
 endforeach()";
+
 impl<'a> Plan<'a> {
     pub(super) fn nvcc_mentions(&self) -> impl Iterator<Item = &'a Mention<'a>> + use<'a> {
         self.uses.variables.iter().filter(|mention| mention.name.starts_with(NVCC_FLAGS))
@@ -26,12 +28,37 @@ impl<'a> Plan<'a> {
         self.nvcc_writes =
             sites.filter_map(|site| self.assignment(site)).filter(|it| !it.variable.contains('$')).collect();
         self.nvcc_writes.sort_by_key(|write| self.model.runs(write.site).first().map_or(u32::MAX, |run| run.order));
+        for write in std::mem::take(&mut self.nvcc_writes) {
+            if self.is_erased_by_findcuda(write.site) {
+                self.comment_out_erased(write.site)
+            } else {
+                self.nvcc_writes.push(write)
+            }
+        }
+    }
+
+    fn is_erased_by_findcuda(&self, site: Site) -> bool {
+        let runs = self.model.runs(site);
+        !runs.is_empty() && runs.iter().all(|run| self.model.erased_flags.contains(run))
+    }
+
+    /// A fresh build tree has lacked these flags and a reused one has had them. Only the maintainer knows which is meant.
+    fn comment_out_erased(&mut self, site: Site) {
+        let command = self.files.text(self.files.command(site).span).split_whitespace().collect::<Vec<_>>().join(" ");
+        self.note(format!(
+            "`{command}` is now a comment: the project's FindCUDA erased it on a first configure, though not on later \
+             ones. To use these flags, append them to CMAKE_CUDA_FLAGS or its variant once CUDA is enabled."
+        ));
+        self.editor.replace_command(site, format!("# FindCUDA erased this on a first configure: {command}"));
     }
 
     /// Whether the flags are changed by anything but the plain assignments.
     pub(super) fn has_other_flag_writes(&self) -> bool {
-        let is_plain =
-            |site: Site| self.nvcc_writes.iter().any(|write| write.site == site) || self.uses.is_fallback(site);
+        let is_plain = |site: Site| {
+            self.nvcc_writes.iter().any(|write| write.site == site)
+                || self.uses.is_fallback(site)
+                || self.is_erased_by_findcuda(site)
+        };
         let is_by_name = |it: &&Mention| it.reference.is_none() && !self.is_inspection(it.site);
         !self.nvcc_mentions().filter(is_by_name).all(|mention| is_plain(mention.site))
             || !self.model.writes.iter().filter(|it| it.name.starts_with(NVCC_FLAGS)).all(|it| is_plain(it.step.site))
@@ -74,7 +101,8 @@ impl<'a> Plan<'a> {
     pub(super) fn host_writes(&self) -> Vec<Site> {
         let is_handed_on = |step: Step| {
             let hands_on = |it: &&LegacyCompile| {
-                self.sees(it.step, step) && self.logic.overlap(step.cond, it.propagates_host_flags)
+                let both_run = self.logic.and(step.cond, it.step.cond);
+                self.sees(it.step, step) && !self.model.entails(both_run, !it.propagates_host_flags)
             };
             self.compiles.iter().any(hands_on)
         };
@@ -161,13 +189,6 @@ impl<'a> Plan<'a> {
     /// Tells of flags that FindCUDA has dropped by accident, and that now do what they say.
     fn note_restored_flags(&mut self) {
         let model = self.model;
-        let erases = |&file: &FileId| self.files.get(file).text.contains("set(CUDA_NVCC_FLAGS \"\" CACHE");
-        let is_early = |write: &Assignment| model.runs(write.site).iter().any(|&run| self.is_before_setup(run));
-        if model.vendored.iter().any(erases) && self.nvcc_writes.iter().any(is_early) {
-            self.note(
-                "Flags set before the search for CUDA now apply on the first configure too, not just on later ones.",
-            );
-        }
         // FindCUDA keeps its list of build types in a normal variable.
         let searches = self.searches();
         let is_seen = |compile: &LegacyCompile| {

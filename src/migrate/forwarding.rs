@@ -2,7 +2,7 @@
 
 use super::Plan;
 use super::flags::{BLANK_BUILD_TYPES, NVCC_FLAGS, PROPAGATES};
-use super::makers::MakerKind;
+use super::makers::{Maker, MakerKind};
 use super::template::{Assignment, needs_shell_quotes, reference, span_of, words_of};
 use crate::model::{Channel, Flag, Language, LegacyCompile, Step, UnreadKind, Value, Word, WriteKind};
 use crate::nvcc::is_architecture_option;
@@ -22,6 +22,10 @@ struct Forwarding {
     /// The build type is changed after targets are made.
     late_build_type: bool,
     device_link: bool,
+    /// Some call has `OPTIONS`.
+    arguments: bool,
+    /// It clears the language's flags for the build type itself, which it can where no function calls it.
+    blanks: bool,
 }
 
 impl Forwarding {
@@ -49,12 +53,16 @@ impl Forwarding {
             body.push("list(FILTER host EXCLUDE REGEX \"^[-/]+std[=:]\")".to_owned());
             body.push("list(TRANSFORM host REPLACE \"(.+)\" [[-Xcompiler '\"\\1\"']])".to_owned());
         }
-        let own = match (self.nvcc, self.per_build_type) {
-            (false, _) => "${ARGN}".to_owned(),
-            (true, false) => format!("${{{NVCC_FLAGS}}} ${{ARGN}}"),
-            (true, true) => format!("${{{NVCC_FLAGS}}} ${{ARGN}} ${{{NVCC_FLAGS}_${{suffix}}}}"),
-        };
-        body.push(format!("string(JOIN \" \" flags {}{own})", if self.host { "${host} " } else { "" }));
+        if self.blanks {
+            body.push("set(CMAKE_CUDA_FLAGS_${suffix} \"\" PARENT_SCOPE)".to_owned());
+        }
+        let own = [
+            (self.nvcc, format!(" ${{{NVCC_FLAGS}}}")),
+            (self.arguments, " ${ARGN}".to_owned()),
+            (self.per_build_type, format!(" ${{{NVCC_FLAGS}_${{suffix}}}}")),
+        ];
+        let own: String = own.into_iter().filter_map(|(has, text)| has.then_some(text)).collect();
+        body.push(format!("string(JOIN \" \" flags{}{own})", if self.host { " ${host}" } else { "" }));
         let when =
             if has_loop { "$<AND:$<COMPILE_LANGUAGE:CUDA>,$<CONFIG:${config}>>" } else { "$<COMPILE_LANGUAGE:CUDA>" };
         body.push(format!("target_compile_options(${{target}} PRIVATE \"$<{when}:SHELL:${{flags}}>\")"));
@@ -62,7 +70,7 @@ impl Forwarding {
             let options = "$<DEVICE_LINK:SHELL:${flags}>";
             let options = if has_loop { format!("$<$<CONFIG:${{config}}>:{options}>") } else { options.to_owned() };
             body.push(format!(
-                "string(JOIN \" \" flags {own})\nstring(REPLACE \",\" \"$<COMMA>\" flags \"${{flags}}\")"
+                "string(JOIN \" \" flags{own})\nstring(REPLACE \",\" \"$<COMMA>\" flags \"${{flags}}\")"
             ));
             body.push(format!("target_link_options(${{target}} PRIVATE \"{options}\")"));
         }
@@ -75,12 +83,14 @@ impl Forwarding {
             };
             body = format!("foreach(config {configs})\n  {}\nendforeach()", body.replace('\n', "\n  "));
         }
-        let given = [(self.host, "the C++ flags, "), (self.nvcc, "CUDA_NVCC_FLAGS, ")]
-            .map(|(has, name)| if has { name } else { "" });
-        let given =
-            given.concat().trim_end_matches(", ").to_owned() + if self.host || self.nvcc { " and " } else { "" };
+        let given = [(self.host, "the C++ flags"), (self.nvcc, NVCC_FLAGS), (self.arguments, "any further arguments")];
+        let given: Vec<&str> = given.into_iter().filter_map(|(has, name)| has.then_some(name)).collect();
+        let given = match &given[..] {
+            [first, second, third] => format!("{first}, {second} and {third}"),
+            fewer => fewer.join(" and "),
+        };
         format!(
-            "# Gives a target's CUDA sources {given}any further arguments.\nfunction({FUNCTION} target)\n  {}\nendfunction()",
+            "# Gives a target's CUDA sources {given}.\nfunction({FUNCTION} target)\n  {}\nendfunction()",
             body.replace('\n', "\n  ")
         )
     }
@@ -139,6 +149,11 @@ impl Plan<'_> {
             || self.has_other_flag_writes()
             || self.has_foreign_flags()
             || model.has_unread(UnreadKind::Include);
+        let is_called_in_directory = |maker: &Maker| {
+            matches!(maker.kind, MakerKind::Target | MakerKind::Consumer)
+                && maker.has_run()
+                && maker.targets.iter().all(|target| !model.is_in_function(target.step))
+        };
         let forwarding = Forwarding {
             host: !is_off && (blanks || !host_sites.is_empty()),
             asks: !is_on,
@@ -155,11 +170,14 @@ impl Plan<'_> {
                 )
             }),
             device_link: self.compiles.iter().any(|compile| self.needs_device_link_flags(compile)),
+            arguments: self
+                .makers
+                .iter()
+                .any(|it| it.has_hidden_options || it.common_options().any(|it| !self.is_taken(it))),
+            blanks: blanks && !is_off && self.makers.iter().filter(|it| it.has_cuda()).all(is_called_in_directory),
         };
-        if blanks {
-            self.setup
-                .after_enabling
-                .push(format!("# {FUNCTION}() gives the flags for each build type.\n{BLANK_BUILD_TYPES}"));
+        if blanks && !forwarding.blanks {
+            self.setup.after_enabling.push(BLANK_BUILD_TYPES.to_owned());
         }
         if is_on || is_off {
             self.drop_input(PROPAGATES);
@@ -324,6 +342,17 @@ impl Plan<'_> {
                     values.is_none_or(|it| it.iter().any(|it| it.render().contains(';') || it.has_unknown()))
                 })
             };
+            let config = build_type.map(|name| {
+                if name == "Debug" {
+                    "$<OR:$<CONFIG:Debug>,$<CONFIG:>>".to_owned()
+                } else {
+                    format!("$<CONFIG:{name}>")
+                }
+            });
+            if maker.kind == MakerKind::Objects {
+                lines.push(self.source_options(at, config.as_deref(), &words));
+                continue;
+            }
             let spelt: Vec<String> = words.iter().map(|word| self.spell_for_shell(word)).collect();
             let text = if words.iter().any(is_list) {
                 let argument = |word: &String| {
@@ -339,17 +368,6 @@ impl Plan<'_> {
             } else {
                 format!("SHELL:{}", spelt.join(" "))
             };
-            let config = build_type.map(|name| {
-                if name == "Debug" {
-                    "$<OR:$<CONFIG:Debug>,$<CONFIG:>>".to_owned()
-                } else {
-                    format!("$<CONFIG:{name}>")
-                }
-            });
-            if maker.kind == MakerKind::Objects {
-                lines.push(self.source_options(at, config.as_deref(), &words));
-                continue;
-            }
             let when = config
                 .as_ref()
                 .map_or("$<COMPILE_LANGUAGE:CUDA>".to_owned(), |it| format!("$<AND:$<COMPILE_LANGUAGE:CUDA>,{it}>"));

@@ -70,6 +70,7 @@ impl Plan<'_> {
         }
         let can_move = self.setup.enabled_at.is_none();
         match can_move.then(|| self.move_to_setup(site, &format!("set({NEW} {value})"))).flatten() {
+            Some(code) if self.setup.before_enabling.contains(&code) => {}
             Some(code) => self.setup.before_enabling.push(code),
             None => {
                 let flag = format!("-ccbin \\\"{}\\\"", value.trim_matches('"'));

@@ -35,6 +35,8 @@ pub struct Maker<'a> {
     /// `OPTIONS` is inside a variable, such as a wrapper's arguments.
     pub has_hidden_options: bool,
 
+    /// It gets a link to a `CUDA::` target, which brings the toolkit's headers.
+    pub links_runtime_target: bool,
     /// Comment lines for `properties`, from the commands that they replace.
     pub comments: String,
     pub properties: Vec<(&'static str, String)>,
@@ -127,6 +129,7 @@ impl<'a> Plan<'a> {
             sources,
             options,
             has_hidden_options: false,
+            links_runtime_target: false,
             comments: String::new(),
             properties,
             lines,

@@ -92,8 +92,9 @@ impl Plan<'_> {
                 );
             }
             let flags = self.model.legacy_flags(compile);
-            // Flags that we cannot see may hold the very same definitions.
-            if flags.iter().any(|flag| flag.is_opaque() && !flag.words[0].is_users()) {
+            // Flags that we cannot see may hold the very same definitions, and `cuda_wrap_srcs` asks its target for them.
+            let asks_target = own.iter().all(|target| target.name == compile.output_prefix);
+            if asks_target || flags.iter().any(|flag| flag.is_opaque() && !flag.words[0].is_users()) {
                 continue;
             }
             let given: Vec<String> = flags.iter().map(|flag| flag.text()).collect();

@@ -30,12 +30,12 @@ impl<'a> Plan<'a> {
         let is_static = searches().all(|search| model.entails(search.step.cond, search.static_runtime));
         let is_shared = !is_static && searches().all(|search| model.entails(search.step.cond, !search.static_runtime));
         let uses_paths = self.exports_without_package_file();
-        let (static_link, shared_link) = if uses_paths {
+        let (static_link, shared_link) = if uses_paths || self.takes_libraries_apart() {
             (STATIC_BY_PATH, "${CUDA_cudart_LIBRARY}")
         } else {
             ("CUDA::cudart_static", "CUDA::cudart")
         };
-        let is_changed = self.uses.writes_of(LIBRARIES).next().is_some();
+        let is_changed = self.uses.writes_of(LIBRARIES).next().is_some() || self.takes_libraries_apart();
         let is_variable = is_changed || (!is_static && !is_shared) || (uses_paths && is_static);
         let link = if is_variable {
             "${CUDA_LIBRARIES}"
@@ -67,6 +67,16 @@ impl<'a> Plan<'a> {
             self.setup.definitions.push((LIBRARIES.to_owned(), definition));
         }
         self.setup.needs_toolkit |= is_variable;
+    }
+
+    /// Whether `CUDA_LIBRARIES` goes to a command that needs the paths of files, and could not use a target's name.
+    fn takes_libraries_apart(&self) -> bool {
+        self.uses.mentions_of(LIBRARIES).any(|mention| {
+            let name = self.files.command(mention.site).name.as_str();
+            let is_for_paths =
+                ["get_filename_component", "cmake_path", "file", "install"].iter().any(|it| name.starts_with(it));
+            is_for_paths || name == "foreach" || (name == "list" && self.files.argument(mention.site, 0) == "GET")
+        })
     }
 
     pub(super) fn translate_results(&mut self) {

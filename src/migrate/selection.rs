@@ -41,7 +41,7 @@ fn function() -> String {
          list(APPEND items ${{CMAKE_MATCH_1}}${{CMAKE_MATCH_2}}-real)\n    \
          elseif(DEFINED ${{plain}})\n      list(APPEND items ${{${{plain}}}})\n    \
          else()\n      message(FATAL_ERROR \"Unknown CUDA architecture: ${{name}}\")\n    endif()\n    \
-         if(NOT plain STREQUAL name)\n      list(TRANSFORM items REPLACE \"-real\" \"\" AT -1)\n    endif()\n  \
+         if(items AND NOT plain STREQUAL name)\n      list(TRANSFORM items REPLACE \"-real\" \"\" AT -1)\n    endif()\n  \
          endforeach()\n  \
          set(${{result}} ${{items}} PARENT_SCOPE)\n\
          endfunction()",

@@ -8,11 +8,12 @@ use crate::cuda::SourceKind;
 use crate::files::paths;
 use crate::finding::argument;
 use crate::model::{Cond, Entry, Setting, Source, Target, TargetKind, Unknown, is_false_constant};
+use crate::syntax::{Command, Site, Span};
 
 const SEPARABLE: &str = "CUDA_SEPARABLE_COMPILATION";
 const KEYWORD: &str = "CUDA_LINK_LIBRARIES_KEYWORD";
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
     pub(super) fn translate_targets(&mut self) {
         self.translate_separable();
         for at in (0..self.makers.len()).filter(|&at| self.makers[at].kind == MakerKind::Target).collect::<Vec<_>>() {
@@ -216,23 +217,45 @@ impl Plan<'_> {
         let launches = |it: &&Target| self.model.cuda_units(it).any(|(_, unit)| unit.device_launch().is_some());
         let device_runtime =
             if is_separable && maker.targets.iter().any(launches) { " CUDA::toolkit cudadevrt" } else { "" };
-        let line = format!(
-            "target_link_libraries({} {}{}{device_runtime})",
-            maker.name,
-            self.link_keyword(&maker.targets),
-            self.setup.runtime.link
-        );
-        self.makers[at].lines.push(line);
+        let (keyword, libraries) =
+            (self.link_keyword(&maker.targets), self.setup.runtime.link.clone() + device_runtime);
+        match self.next_link(at, keyword.trim_end()) {
+            Some(start) => self.editor.replace(start, format!(" {libraries}")),
+            None => {
+                let line = format!("target_link_libraries({} {keyword}{libraries})", maker.name);
+                self.makers[at].lines.push(line);
+            }
+        }
+        self.makers[at].links_runtime_target = libraries.contains("CUDA::");
         self.setup.needs_toolkit = true;
+    }
+
+    /// Where the libraries start in the project's own link of a target, if that follows its maker and has this keyword.
+    fn next_link(&self, at: usize, keyword: &str) -> Option<Span> {
+        let maker = &self.makers[at];
+        let is_setting = |it: &&Command| it.name.starts_with("target_") || it.name.starts_with("set_target_");
+        let following = self.files.script_of(maker.site).commands[maker.site.index as usize + 1..].iter();
+        let (distance, link) =
+            (1..).zip(following.take_while(is_setting)).find(|(_, it)| it.name == "target_link_libraries")?;
+        let site = maker.site.with_index(maker.site.index + distance);
+        let (start, libraries) = link.arguments.split_at_checked(1 + usize::from(!keyword.is_empty()))?;
+        let has_signature = |target: &&Target| {
+            target.link_calls.iter().any(|(call, has_keyword)| call.site == site && *has_keyword != keyword.is_empty())
+        };
+        let is_same = self.files.text(start[0].span) == maker.name
+            && start.get(1).is_none_or(|it| self.files.text(it.span) == keyword)
+            && !maker.targets.is_empty()
+            && maker.targets.iter().all(has_signature);
+        (is_same && libraries.iter().any(|it| !self.editor.is_removed(it.content)))
+            .then(|| start[start.len() - 1].span.at_end())
     }
 
     /// FindCUDA gives the toolkit's headers to the whole directory of a target, and to the directories added later.
     fn include_toolkit_headers(&mut self) {
         let model = self.model;
-        let linked: Vec<_> =
-            (self.makers.iter().filter(|it| it.lines.iter().any(|line| line.contains("CUDA::cudart"))))
-                .flat_map(|maker| maker.targets.iter().map(|target| target.id))
-                .collect();
+        let linked: Vec<_> = (self.makers.iter().filter(|it| it.links_runtime_target))
+            .flat_map(|maker| maker.targets.iter().map(|target| target.id))
+            .collect();
         let mut served = BTreeSet::new();
         let may_be_cxx =
             |source: &Source| source.is_host_source() || source.path.is_none() && !source.entry.word.is_users();
@@ -266,9 +289,8 @@ impl Plan<'_> {
                 );
             }
         }
-        let unrun = self.makers.iter().filter(|it| {
-            it.kind == MakerKind::Target && !it.has_run() && !it.lines.iter().any(|it| it.contains("CUDA::"))
-        });
+        let unrun =
+            self.makers.iter().filter(|it| it.kind == MakerKind::Target && !it.has_run() && !it.links_runtime_target);
         for site in served
             .into_iter()
             .map(|order| model.steps[order as usize].site)
@@ -285,7 +307,11 @@ impl Plan<'_> {
         let files = self.uses.files.iter().map(|&file| self.files.get(file)).filter(|file| file.text.contains(FORMAT));
         for (site, command) in files.flat_map(|file| file.commands()).filter(|(_, it)| it.name.starts_with("set_")) {
             for pair in command.arguments.windows(2).filter(|pair| self.files.text(pair[0].content) == FORMAT) {
-                if self.files.text(pair[1].content) == "OBJ" {
+                if let Some(target) = self.compiles_as_cxx(site, FORMAT) {
+                    let message =
+                        format!("`{}` compiles one of these sources as C++, and would start to use nvcc", target.name);
+                    self.block_at(site, message, "give that target a copy of the file, or a file that includes it");
+                } else if self.files.text(pair[1].content) == "OBJ" {
                     self.editor.replace(pair[0].span, "LANGUAGE");
                     self.editor.replace(pair[1].span, "CUDA");
                 } else if !self.makers.iter().any(|maker| matches!(maker.kind, MakerKind::Module(_)))
@@ -299,6 +325,21 @@ impl Plan<'_> {
                 }
             }
         }
+    }
+
+    /// A target that compiles, without FindCUDA, a source whose `property` the command at `site` sets.
+    fn compiles_as_cxx(&self, site: Site, property: &str) -> Option<&'a Target> {
+        self.model.targets.iter().filter(|it| it.kind != TargetKind::Custom && it.compiles().is_empty()).find(
+            |target| {
+                let of_sources = &self.model.directory(target.directory()).source_properties;
+                target.sources.iter().filter(|source| source.is_host_source()).any(|source| {
+                    let own = source.path.as_ref().and_then(|path| of_sources.get(path)?.properties.get(property));
+                    own.is_some_and(|it| {
+                        it.steps.iter().any(|it| it.site == site && self.logic.overlap(it.cond, source.cond()))
+                    })
+                })
+            },
+        )
     }
 
     /// A `.cu` file in a plain target has not been compiled, and the language would compile it.

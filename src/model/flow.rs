@@ -40,8 +40,12 @@ impl<'a> Flow<'a> {
 
     /// Each place where `name` stands as an argument or in a reference.
     pub fn mentions(&self, name: &str) -> &[Span] {
+        self.index().get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn index(&self) -> &FxHashMap<&'a str, Vec<Span>> {
         let files = self.model.files;
-        let index = self.mentions.get_or_init(|| {
+        self.mentions.get_or_init(|| {
             let mut index: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
             let commands = self.model.reached.iter().flat_map(|&file| files.get(file).commands());
             for content in commands.flat_map(|(_, command)| &command.arguments).map(|argument| argument.content) {
@@ -49,8 +53,7 @@ impl<'a> Flow<'a> {
                 names.chain([content]).for_each(|name| index.entry(files.text(name)).or_default().push(name));
             }
             index
-        });
-        index.get(name).map_or(&[], Vec::as_slice)
+        })
     }
 
     /// The mentions of a variable, apart from those in commands that assign to it or print it.
@@ -67,6 +70,18 @@ impl<'a> Flow<'a> {
     /// The commands that hold those.
     pub fn users(&self, name: &str) -> impl Iterator<Item = Site> {
         self.uses(name).filter_map(|span| self.model.files.site_at(span))
+    }
+
+    /// As `CUDA_NVCC_FLAGS_DEBUG` may be, by `${CUDA_NVCC_FLAGS_${config}}`.
+    pub fn may_be_read_by_computed_name(&self, name: &str) -> bool {
+        let stems = self.index().keys().filter_map(|computed| Some(computed.split_once("_${")?.0));
+        stems.into_iter().any(|stem| name.rsplit_once('_').is_some_and(|(own, _)| own == stem))
+    }
+
+    /// The commands that give a variable a value.
+    pub fn assignments(&self, name: &str) -> impl Iterator<Item = Site> {
+        let sites = self.mentions(name).iter().filter_map(|&span| self.model.files.site_at(span));
+        sites.filter(move |&site| self.assigned_variable(site) == Some(name))
     }
 
     /// The variable that a command stores its arguments in.

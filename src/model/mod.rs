@@ -91,6 +91,8 @@ pub struct Model<'f> {
     pub spilt_lists: Vec<SpiltList>,
     /// Copies of FindCUDA that the project carries.
     pub vendored: Vec<FileId>,
+    /// The commands that set flags before such a copy is loaded, which erases them on a first configure.
+    pub erased_flags: Vec<Step>,
     /// The commands that the project defines.
     pub own_commands: FxHashSet<SmolStr>,
     /// Literals that became part of a variable's name. Changing one does more than change a flag.
@@ -143,6 +145,7 @@ impl<'f> Model<'f> {
             templates: Vec::new(),
             spilt_lists: Vec::new(),
             vendored: Vec::new(),
+            erased_flags: Vec::new(),
             own_commands: FxHashSet::default(),
             used_as_names: FxHashSet::default(),
             policy_signs: FxHashSet::default(),
@@ -226,6 +229,11 @@ impl<'f> Model<'f> {
     pub fn is_in_function(&self, step: Step) -> bool {
         let in_directory = self.stack(step).take_while(|outer| outer.directory == step.directory);
         in_directory.into_iter().any(|outer| self.frame(outer.frame).kind == FrameKind::Function)
+    }
+
+    /// Whether a function or a macro is running, whose parameters may hide variables.
+    pub fn is_in_call(&self, step: Step) -> bool {
+        self.stack(step).any(|outer| matches!(self.frame(outer.frame).kind, FrameKind::Function | FrameKind::Macro))
     }
 
     /// The highest `cmake_minimum_required` that has run, in the same directory or above, when `step` does.

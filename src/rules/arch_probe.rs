@@ -30,7 +30,9 @@ fn is_only_shown(model: &Model, flow: &Flow, site: Site) -> bool {
     let command = model.files.command(site);
     let is_own_name = |name: &&str| !name.contains('$') && !name.starts_with("CMAKE_") && !name.starts_with("CUDA_");
     (command.name == "execute_process" && !model.files.text(command.span).contains("OUTPUT_"))
-        || only_output(model, site).filter(is_own_name).is_some_and(|output| flow.users(output).all(|it| it == site))
+        || only_output(model, site)
+            .filter(is_own_name)
+            .is_some_and(|output| flow.users(output).all(|it| only_output(model, it) == Some(output)))
 }
 
 /// The variable that an `execute_process` stores its output in, if it stores nothing else.

@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use super::repair::find_toolkit;
 use crate::catalog::{RuleId, Severity, TOOLKITS};
+use crate::files::Files;
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Entry, Model, Package, Setting, Word, WriteKind};
+use crate::model::{Entry, Flow, Model, Package, Setting, Word, WriteKind};
 use crate::project::Project;
-use crate::syntax::{Quoting, Span};
+use crate::syntax::{Quoting, Site, Span};
 
 const SETTINGS: [Setting; 4] = [Setting::Includes, Setting::LinkDirectories, Setting::Links, Setting::Options];
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
-    let model = project.model;
+    let (model, flow) = (project.model, Flow::new(project.model));
     let mut places: BTreeMap<Span, (String, Vec<&Entry>)> = BTreeMap::new();
     let mut note = |word: &Word, entry| {
-        if let Some(span) = written_path(model, word) {
+        if let Some(span) = written_path(model, &flow, word) {
             places.entry(span).or_insert_with(|| (word.text.to_string(), Vec::new())).1.extend(entry);
         }
     };
@@ -55,18 +56,24 @@ fn below_installation(text: &str) -> Option<&str> {
 }
 
 /// Where the word's path is written, unless it is there as a default or is tested for first.
-fn written_path(model: &Model, word: &Word) -> Option<Span> {
+fn written_path(model: &Model, flow: &Flow, word: &Word) -> Option<Span> {
     below_installation(&word.text).filter(|_| model.can_hold(word.cond))?;
     let piece = word.value.pieces.iter().find(|piece| below_installation(&piece.text).is_some())?;
     let (files, site) = (model.files, model.files.site_at(piece.origin)?);
+    let users = || flow.assigned_variable(site).into_iter().flat_map(|name| flow.users(name));
+    let is_only_for_defaults = || users().next().is_some() && users().all(|user| is_default(files, user));
+    let is_tested = ["EXISTS", "IS_DIRECTORY"].iter().any(|test| files.is_guarded_by(site, test));
+    (!is_default(files, site) && !is_tested && !is_only_for_defaults()).then_some(piece.origin)
+}
+
+/// Whether a command sets a variable in a way that the user can override.
+fn is_default(files: &Files, site: Site) -> bool {
     let command = files.command(site);
     let has = |keyword| command.arguments.iter().any(|argument| files.text(argument.span) == keyword);
-    let is_default = command.name == "set"
+    command.name == "set"
         && ((has("CACHE") && !has("FORCE"))
             || files.is_guarded_by(site, files.argument(site, 0))
-            || files.is_guarded_by(site, "ENV{"));
-    let is_tested = ["EXISTS", "IS_DIRECTORY"].iter().any(|test| files.is_guarded_by(site, test));
-    (!is_default && !is_tested).then_some(piece.origin)
+            || files.is_guarded_by(site, "ENV{"))
 }
 
 fn take_from_toolkit(model: &Model, editor: &mut Editor, span: Span, uses: &[&Entry]) -> Option<()> {

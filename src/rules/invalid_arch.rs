@@ -8,7 +8,7 @@ use crate::finding::{Editor, Finding, Fix, FixKind};
 use crate::model::{ArchChoice, Cond, Flow, Model, Sink, SpiltList, Target};
 use crate::nvcc::{Request, respell_items, respell_option};
 use crate::project::Project;
-use crate::syntax::{Quoting, Span};
+use crate::syntax::{Quoting, Site, Span};
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
@@ -51,7 +51,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                 _ => {}
             }
         }
-        if let Some((span, cond)) = emptied(model, target) {
+        if let Some((span, cond)) = emptied(model, &flow, target) {
             let message =
                 format!("`CUDA_ARCHITECTURES` is empty for `{}`; name an architecture, or `OFF`", target.name);
             report(span, cond, &message, &|| None);
@@ -100,7 +100,7 @@ fn overridden_flags(model: &Model, target: &Target, findings: &mut Vec<Finding>)
 }
 
 /// The command that leaves the target with an empty list, where policy CMP0104 makes that an error.
-fn emptied(model: &Model, target: &Target) -> Option<(Span, Cond)> {
+fn emptied(model: &Model, flow: &Flow, target: &Target) -> Option<(Span, Cond)> {
     let given = target.property("CUDA_ARCHITECTURES").map_or(Cond::FALSE, |value| value.presence(&model.logic));
     let empty = Some(model.lacking(model.compiles_natively(target), given)).filter(|cond| !cond.is_false())?;
     if !model.caches_default_architecture || target.is_opaque {
@@ -111,10 +111,26 @@ fn emptied(model: &Model, target: &Target) -> Option<(Span, Cond)> {
         let writes = model.writes_to("CMAKE_CUDA_ARCHITECTURES").filter(|write| write.step.order < target.step.order);
         writes.filter(|write| write.value.is_empty()).last().map(|write| write.step)
     })?;
-    let command = model.files.command(step.site);
-    // A variable that we take for empty may be one that users are told to set.
-    let is_written_empty = command.arguments.iter().any(|argument| model.files.text(argument.content).is_empty());
-    is_written_empty.then(|| (command.span, model.logic.and(empty, step.cond)))
+    is_written_empty(model, flow, step.site)
+        .then(|| (model.files.command(step.site).span, model.logic.and(empty, step.cond)))
+}
+
+/// Whether an argument is empty, or a variable that is plainly set so. Any other may be one that users are told to set.
+fn is_written_empty(model: &Model, flow: &Flow, site: Site) -> bool {
+    let files = model.files;
+    let sets_nothing = |site: Site| {
+        let command = files.command(site);
+        command.name == "set"
+            && command.parent.is_none()
+            && command.arguments.len() == 2
+            && files.argument(site, 1).is_empty()
+    };
+    files.command(site).arguments.iter().map(|argument| files.text(argument.content)).any(|text| {
+        let name = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+        text.is_empty()
+            || name
+                .is_some_and(|name| flow.assignments(name).next().is_some() && flow.assignments(name).all(sets_nothing))
+    })
 }
 
 fn fix_item(model: &Model, flow: &Flow, choice: &ArchChoice) -> Option<Fix> {

@@ -52,7 +52,7 @@ cases:
       add_executable(app main.cpp)
       target_link_libraries(app PRIVATE kernels)
     fixed: |
-      set(device_flags)
+      set(device_flags "")
       set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
       function(add_kernels name)
         add_library(${name} STATIC ${ARGN})

@@ -16,3 +16,19 @@ cases:
       find_package(CUDA REQUIRED)
       set(CUDA_HOST_COMPILATION_CPP OFF)
       cuda_add_executable(app main.cu)
+  flags of a source in one of two exclusive branches:
+    args: --select legacy-find-cuda,migration-blocker
+    cmake: |
+      find_package(CUDA REQUIRED)
+      if(WIN32)
+        cuda_add_executable(app main.cu)
+      else()
+        set_source_files_properties(main.cu PROPERTIES COMPILE_FLAGS -msse2) #~ note: ignores this setting
+        cuda_add_executable(app main.cu)
+      endif()
+  flags of a source that nvcc does not compile:
+    args: --select legacy-command,migration-blocker
+    cmake: |
+      find_package(CUDA REQUIRED)
+      set_source_files_properties(host.cpp PROPERTIES COMPILE_FLAGS -msse2)
+      cuda_add_executable(app main.cu host.cpp)

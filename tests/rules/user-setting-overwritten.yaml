@@ -53,3 +53,11 @@ cases:
         set(CMAKE_CUDA_ARCHITECTURES 87)
       endif()
       add_executable(app main.cu)
+  in both of two exclusive branches:
+    cmake: |
+      if(WIN32)
+        set(CMAKE_CUDA_ARCHITECTURES 86) #~ note
+      else()
+        set(CMAKE_CUDA_ARCHITECTURES 80)
+      endif()
+      add_executable(app main.cu)

@@ -12,4 +12,5 @@ mod limits;
 mod migrations;
 mod properties;
 mod reference;
+mod rewordings;
 mod rules;

@@ -148,7 +148,7 @@ pub fn cases() -> Vec<(String, Case)> {
 
 impl Case {
     /// A case may select more rules; only the findings of its own are compared.
-    fn sandbox(&self, tree: &Tree) -> Sandbox {
+    pub fn sandbox(&self, tree: &Tree) -> Sandbox {
         let mut arguments = self.arguments.clone();
         if !arguments.iter().any(|argument| argument == "--select") {
             arguments.extend(["--select".to_owned(), self.rule.to_string()]);
@@ -156,9 +156,12 @@ impl Case {
         Sandbox::new(tree, &arguments)
     }
 
+    pub fn own_findings(&self, sandbox: &Sandbox) -> Outcome<Vec<Reported>> {
+        Ok(sandbox.lint()?.into_iter().filter(|finding| finding.rule == self.rule.name()).collect())
+    }
+
     fn check_findings(&self, sandbox: &Sandbox) -> Outcome {
-        let mut unexpected = sandbox.lint()?;
-        unexpected.retain(|finding| finding.rule == self.rule.name());
+        let mut unexpected = self.own_findings(sandbox)?;
         let mut faults = Vec::new();
         for Marker { path, line, severity, text } in &self.markers {
             let matches = |it: &Reported| {
@@ -201,6 +204,17 @@ impl Case {
 #[test]
 fn rules_fire_and_fix_as_their_cases_say() {
     check_all(&cases(), Case::check);
+}
+
+#[test]
+fn each_rule_has_a_case_that_fires_and_a_near_miss() {
+    let cases = cases();
+    for rule in RuleId::ALL {
+        for fires in [true, false] {
+            let has_it = cases.iter().any(|(_, case)| case.rule == *rule && case.markers.is_empty() != fires);
+            assert!(has_it, "`{rule}` has no case where it {}", if fires { "fires" } else { "is silent" });
+        }
+    }
 }
 
 #[test]

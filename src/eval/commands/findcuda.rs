@@ -33,7 +33,7 @@ impl Evaluator<'_, '_> {
 
     pub(super) fn find_cuda(&mut self, args: &[Arg], copy: Option<&File>) {
         let is_first = !self.findcuda_is_loaded();
-        self.under(is_first, Self::erase_earlier_settings);
+        self.under(is_first, |this| this.erase_earlier_settings(copy));
         let results: Vec<SmolStr> = (self.model.writes.iter().map(|write| &write.name))
             .filter(|name| name.starts_with("CUDA_") && FINDCUDA.result(name).is_some_and(|it| !it.hint))
             .filter(|name| !name.ends_with("_LIBRARY"))
@@ -60,13 +60,33 @@ impl Evaluator<'_, '_> {
     }
 
     /// Under old policies, FindCUDA's own cache entries replace the variables that were set before it.
-    fn erase_earlier_settings(&mut self) {
+    fn erase_earlier_settings(&mut self, copy: Option<&File>) {
+        if copy.is_some_and(|copy| copy.text.contains("set(CUDA_NVCC_FLAGS \"\" CACHE"))
+            && !self.is_new(CACHE_KEEPS_VARIABLE)
+        {
+            self.erase_earlier_flags();
+        }
         for (name, input) in &FINDCUDA.inputs {
             let keeps = if input.default.is_some() { OPTION_KEEPS_VARIABLE } else { CACHE_KEEPS_VARIABLE };
             let is_cached_by_it = input.default.is_some() || name == "CUDA_HOST_COMPILER";
             if is_cached_by_it && !self.is_new(keeps) && self.scopes.get(name).is_some() {
                 self.under(!self.is_cached(name), |this| this.bind(name, Binding::unset()));
             }
+        }
+    }
+
+    /// Old copies of FindCUDA make cache entries for nvcc's flags too.
+    fn erase_earlier_flags(&mut self) {
+        let is_flags = |write: &&Write| {
+            write.name.starts_with("CUDA_NVCC_FLAGS")
+                && matches!(write.kind, WriteKind::Replace | WriteKind::Append)
+                && write.step.directory == self.directory
+                && self.is_cached(&write.name).is_false()
+                && self.logic.implies(write.step.cond, self.cond)
+        };
+        for write in self.model.writes.iter().filter(is_flags).cloned().collect::<Vec<_>>() {
+            self.bind(write.name, Binding::unset());
+            self.model.erased_flags.push(write.step);
         }
     }
 

@@ -160,10 +160,12 @@ impl Evaluator<'_, '_> {
         let anchors_once = self.is_new(ANCHOR_MATCHES_ONCE);
         self.for_each_pair(name, pattern, replacement, |this, pattern, replacement| {
             let pattern = this.pattern(pattern)?;
-            this.set_matches(&pattern, &input.forms(this.logic, Cond::TRUE), |it| {
-                pattern.find_all(it, anchors_once).pop()
-            });
-            Some(this.replace(name, input, false, |text| {
+            if this.reads_matches() {
+                this.set_matches(&pattern, &input.forms(this.logic, Cond::TRUE), |it| {
+                    pattern.find_all(it, anchors_once).pop()
+                });
+            }
+            Some(this.replace(name, input, pattern.is_local(), |text| {
                 let matches = pattern.find_all(text, anchors_once).into_iter();
                 within_limit(matches.filter_map(|it| Some((it[0].clone()?, substituted(replacement, text, &it)))))
             }))
@@ -178,7 +180,9 @@ impl Evaluator<'_, '_> {
         let find = |text: &str| {
             if wants_all { pattern.find_all(text, anchors_once) } else { Vec::from_iter(pattern.find(text, 0)) }
         };
-        self.set_matches(&pattern, &input.forms(self.logic, Cond::TRUE), |text| find(text).pop());
+        if self.reads_matches() {
+            self.set_matches(&pattern, &input.forms(self.logic, Cond::TRUE), |text| find(text).pop());
+        }
         self.compute_into(output, &[input], |texts| {
             let matches = find(texts[0]).into_iter().filter_map(|groups| texts[0].get(groups[0].clone()?));
             Some(matches.collect::<Vec<_>>().join(";"))

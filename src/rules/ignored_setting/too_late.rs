@@ -3,7 +3,7 @@
 use super::ignored;
 use crate::catalog::CMAKE;
 use crate::finding::{Editor, Finding};
-use crate::model::{Flow, Model, Package, Step, Target, Write, WriteKind};
+use crate::model::{Flow, Model, Package, Piece, PieceKind, Step, Target, Write, WriteKind};
 use crate::rules::repair::{set_before_enabling, set_before_target};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
@@ -59,10 +59,13 @@ fn after_search(model: &Model, flow: &Flow, write: &Write) -> Option<Finding> {
 /// `reads` tells the targets that copy the variable when they are made.
 fn after_targets(model: &Model, flow: &Flow, write: &Write, reads: fn(&Target) -> bool) -> Option<Finding> {
     let step = write.step;
-    let command = model.files.command(step.site).span;
+    let is_new = |piece: &Piece| {
+        let mut earlier = model.writes_to(&write.name).filter(|it| it.step.order < step.order);
+        let is_written = piece.kind == PieceKind::Literal || model.files.command(step.site).span.contains(piece.origin);
+        is_written && earlier.all(|it| it.value.pieces.iter().all(|old| old.origin != piece.origin))
+    };
     // Turning a setting off, or restoring it, after a target is how it is kept to that target.
-    let says_something_new =
-        write.value.pieces.iter().any(|piece| command.contains(piece.origin)) && !model.is_on(&write.value).is_false();
+    let says_something_new = write.value.pieces.iter().any(is_new) && !model.is_on(&write.value).is_false();
     let is_plain = matches!(write.kind, WriteKind::Replace | WriteKind::Append);
     if !is_plain || !says_something_new || model.serves_later_target(write, reads) {
         return None;

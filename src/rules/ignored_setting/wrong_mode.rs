@@ -3,7 +3,7 @@
 use super::{ignored, revive};
 use crate::catalog::{CMAKE, FINDCUDA, NVCC, RuleId, Severity};
 use crate::finding::Finding;
-use crate::model::{Channel, Entry, Flag, Flow, Language, Model, Setting, Target, Write};
+use crate::model::{Channel, Entry, Flag, Flow, Language, Model, Setting, Step, Target, Write};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     let flow = Flow::new(model);
@@ -23,14 +23,7 @@ fn is_unread(model: &Model, flow: &Flow, write: &Write) -> bool {
     !model.is_on(&write.value).is_false()
         && !model.unread.iter().any(|unread| unread.step.order > write.step.order)
         && flow.users(&write.name).next().is_none()
-        && !is_read_by_computed_name(model, &write.name)
-}
-
-/// As in `${CUDA_NVCC_FLAGS_${config}}`.
-fn is_read_by_computed_name(model: &Model, name: &str) -> bool {
-    let Some((stem, _)) = name.rsplit_once('_') else { return false };
-    let computed = format!("${{{stem}_${{");
-    model.reached.iter().any(|&file| model.files.get(file).text.contains(&computed))
+        && !flow.may_be_read_by_computed_name(&write.name)
 }
 
 fn legacy_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
@@ -68,7 +61,7 @@ fn language_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
 fn properties(model: &Model, target: &Target, findings: &mut Vec<Finding>) {
     for (name, property) in target.properties.iter().filter(|(name, _)| CMAKE.cuda_properties.contains(name)) {
         // The same line may serve a target of the language in another branch.
-        if model.targets_named(&target.name).iter().any(|&twin| model.target(twin).is_native()) {
+        if model.targets_named(&target.name).iter().any(|&twin| model.target(twin).compiles().is_empty()) {
             return;
         }
         for &step in property.steps.iter().filter(|step| model.runs(step.site).len() <= 1) {
@@ -77,6 +70,10 @@ fn properties(model: &Model, target: &Target, findings: &mut Vec<Finding>) {
             findings.extend(finding.map(|it| it.fix(revive::as_legacy_property(model, target, step, name))));
         }
     }
+}
+
+fn has_options_from(target: &Target, step: Step) -> bool {
+    target.settings.get(Setting::Options).iter().any(|entry| entry.step.site == step.site)
 }
 
 /// The target's own options that can only be meant for its CUDA sources.
@@ -89,7 +86,10 @@ fn compile_options(model: &Model, target: &Target, findings: &mut Vec<Finding>) 
         let for_host =
             |entry: &Entry| !model.machine.for_language(&model.logic, entry.word.cond, Language::Cxx).is_false();
         let is_shared = model.runs(step.site).len() > 1
-            || model.targets_named(&target.name).len() > 1
+            || model
+                .targets_named(&target.name)
+                .iter()
+                .any(|&twin| twin != target.id && has_options_from(model.target(twin), step))
             || (has_host_sources && entries.iter().any(for_host));
         let flags = Flag::parse(&model.logic, &words, Channel::CompileOptions);
         let lost = flags
