@@ -383,9 +383,9 @@ the runtime's path is taken apart:
   cmake: |
     find_package(CUDA REQUIRED)
     list(GET CUDA_LIBRARIES 0 runtime)
-    get_filename_component(folder "${runtime}" DIRECTORY)
+    get_filename_component(name "${runtime}" NAME)
     add_executable(app main.cpp)
-    target_compile_definitions(app PRIVATE "RUNTIME_FOLDER=${folder}")
+    target_compile_definitions(app PRIVATE "RUNTIME_FILE=${name}")
     target_link_libraries(app ${CUDA_LIBRARIES})
 
 a C++ file that nvcc compiles for one target only:
@@ -399,6 +399,7 @@ flags that an old copy of FindCUDA erases:
   files:
     cmake/FindCUDA.cmake: |
       set(CUDA_NVCC_FLAGS "" CACHE STRING "")
+      option(CUDA_USE_STATIC_CUDA_RUNTIME "" ON)
       macro(cuda_wrap_srcs)
       endmacro()
       macro(cuda_add_library)
@@ -410,3 +411,22 @@ flags that an old copy of FindCUDA erases:
     list(APPEND CUDA_NVCC_FLAGS -DCHECKED)
     find_package(CUDA REQUIRED)
     cuda_add_executable(app main.cu)
+
+a renamed export macro in a library that may be shared:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_library(kernels kernels.cu host.cpp)
+    set_target_properties(kernels PROPERTIES DEFINE_SYMBOL DLL_EXPORTS)
+  configurations: [-DBUILD_SHARED_LIBS=ON, -DBUILD_SHARED_LIBS=OFF]
+
+a plain program calls the runtime of a library that may be shared:
+  files:
+    main.cpp: |
+      #include <cuda_runtime.h>
+      int main() { return cudaDeviceSynchronize(); }
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_library(kernels kernels.cu)
+    add_executable(app main.cpp)
+    target_link_libraries(app kernels)
+  configurations: [-DBUILD_SHARED_LIBS=ON]

@@ -1,41 +1,42 @@
 # Policies that raising `cmake_minimum_required` turns on, and the signs that a project relies on the old behaviour.
 #   sign:  a regular expression over the project's CMake code, with comments removed and commands in lower case
+#   word:  text that every match of the sign holds, which is far quicker to search for
 #   check: a test on the model, in src/migrate/minimum.rs
 #   keep:  the command that keeps the old behaviour, where it is not `cmake_policy(SET <id> OLD)`
 #   global: the first project() decides it for all directories, whatever their own minimum
 - {id: CMP0002, since: "2.6", check: duplicate-target, why: two targets share a name}
 - {id: CMP0004, since: "2.6", check: padded-library, why: a library name has blanks around it}
-- {id: CMP0005, since: "2.6", sign: 'add_definitions\([^)]*\\"', why: a definition is escaped by hand}
+- {id: CMP0005, since: "2.6", word: add_definitions, sign: 'add_definitions\([^)]*\\"', why: a definition is escaped by hand}
 - {id: CMP0014, since: "2.8", check: subdirectory-without-list, why: a subdirectory has no CMakeLists.txt}
 - {id: CMP0015, since: "2.8.1", check: relative-link-directory, why: a link directory is relative}
-- {id: CMP0018, since: "2.8.9", sign: '(set|APPEND)[( ]CMAKE_SHARED_LIBRARY_C(XX)?_FLAGS ', why: the flags for shared libraries are changed}
-- {id: CMP0022, since: "2.8.12", sign: '\bLINK_INTERFACE_LIBRARIES\b', why: LINK_INTERFACE_LIBRARIES is used}
+- {id: CMP0018, since: "2.8.9", word: CMAKE_SHARED_LIBRARY_C, sign: '(set|APPEND)[( ]CMAKE_SHARED_LIBRARY_C(XX)?_FLAGS ', why: the flags for shared libraries are changed}
+- {id: CMP0022, since: "2.8.12", word: LINK_INTERFACE_LIBRARIES, sign: '\bLINK_INTERFACE_LIBRARIES\b', why: LINK_INTERFACE_LIBRARIES is used}
 - {id: CMP0023, since: "2.8.12", check: mixed-link-signatures, why: plain and keyword links are mixed}
-- {id: CMP0025, since: "3.0", sign: 'COMPILER_ID\}?"? STREQUAL "?Clang', absent: AppleClang, why: Apple's compiler is tested for as Clang}
-- {id: CMP0026, since: "3.0", sign: 'get_(target_)?property\([^)]* (\w+_)?LOCATION(_[\w${}]+)?\)', check: reads-own-location, why: the LOCATION of a target is read}
-- {id: CMP0033, since: "3.0", sign: 'export_library_dependencies\(', why: export_library_dependencies() is called}
-- {id: CMP0036, since: "3.0", sign: '\bbuild_name\(', why: build_name() is called}
+- {id: CMP0025, since: "3.0", word: COMPILER_ID, sign: 'COMPILER_ID\}?"? STREQUAL "?Clang', absent: AppleClang, why: Apple's compiler is tested for as Clang}
+- {id: CMP0026, since: "3.0", word: LOCATION, sign: 'get_(target_)?property\([^)]* (\w+_)?LOCATION(_[\w${}]+)?\)', check: reads-own-location, why: the LOCATION of a target is read}
+- {id: CMP0033, since: "3.0", word: export_library_dependencies, sign: 'export_library_dependencies\(', why: export_library_dependencies() is called}
+- {id: CMP0036, since: "3.0", word: build_name, sign: '\bbuild_name\(', why: build_name() is called}
 - {id: CMP0037, since: "3.0", check: reserved-target-name, why: a target has a reserved name}
 - {id: CMP0038, since: "3.0", check: self-link, why: a target links itself}
 - {id: CMP0040, since: "3.0", check: command-for-missing-target, why: a custom command names a target that may not exist}
-- {id: CMP0043, since: "3.0", sign: '\bCOMPILE_DEFINITIONS_[A-Z$]', why: COMPILE_DEFINITIONS_<CONFIG> is used}
+- {id: CMP0043, since: "3.0", word: COMPILE_DEFINITIONS_, sign: '\bCOMPILE_DEFINITIONS_[A-Z$]', why: COMPILE_DEFINITIONS_<CONFIG> is used}
 - {id: CMP0045, since: "3.0", check: property-of-missing-target, why: a property is read from a target that may not exist}
 - {id: CMP0046, since: "3.0", check: missing-dependency, why: a dependency may not be a target}
-- {id: CMP0048, since: "3.0", sign: 'set\(PROJECT_VERSION(?s:.*)\nproject\(', why: PROJECT_VERSION is set before project()}
-- {id: CMP0050, since: "3.0", sign: 'add_custom_command\(SOURCE ', why: add_custom_command(SOURCE) is called}
+- {id: CMP0048, since: "3.0", word: PROJECT_VERSION, sign: 'set\(PROJECT_VERSION(?s:.*)\nproject\(', why: PROJECT_VERSION is set before project()}
+- {id: CMP0050, since: "3.0", word: add_custom_command, sign: 'add_custom_command\(SOURCE ', why: add_custom_command(SOURCE) is called}
 - {id: CMP0053, since: "3.1", check: at-reference, why: an @VARIABLE@ is expanded in an argument}
 - {id: CMP0054, since: "3.1", check: quoted-variable-test, why: a quoted variable name is tested}
-- {id: CMP0063, since: "3.3", sign: 'CMAKE_C(XX)?_VISIBILITY_PRESET', why: visibility presets skip static libraries}
+- {id: CMP0063, since: "3.3", word: _VISIBILITY_PRESET, sign: 'CMAKE_C(XX)?_VISIBILITY_PRESET', why: visibility presets skip static libraries}
 - {id: CMP0065, since: "3.4", check: plugin-host, keep: set(CMAKE_ENABLE_EXPORTS ON), why: modules may use the symbols of a program}
-- {id: CMP0069, since: "3.9", sign: 'INTERPROCEDURAL_OPTIMIZATION', why: interprocedural optimisation is asked for}
-- {id: CMP0072, since: "3.11", sign: 'find_package\(OpenGL\b', absent: OpenGL_GL_PREFERENCE, keep: set(OpenGL_GL_PREFERENCE LEGACY), why: libGL is linked rather than GLVND}
-- {id: CMP0076, since: "3.13", sign: 'target_sources\([^)]*\b(PUBLIC|INTERFACE) [\w.]', why: relative paths are given to target_sources()}
+- {id: CMP0069, since: "3.9", word: INTERPROCEDURAL_OPTIMIZATION, sign: 'INTERPROCEDURAL_OPTIMIZATION', why: interprocedural optimisation is asked for}
+- {id: CMP0072, since: "3.11", word: OpenGL, sign: 'find_package\(OpenGL\b', absent: OpenGL_GL_PREFERENCE, keep: set(OpenGL_GL_PREFERENCE LEGACY), why: libGL is linked rather than GLVND}
+- {id: CMP0076, since: "3.13", word: target_sources, sign: 'target_sources\([^)]*\b(PUBLIC|INTERFACE) [\w.]', why: relative paths are given to target_sources()}
 - {id: CMP0077, since: "3.13", check: option-over-variable, why: an option() replaces a variable}
 - {id: CMP0091, since: "3.15", sign: '[/-]M[DT]d?\b', global: true, why: the MSVC runtime is chosen by flag}
-- {id: CMP0092, since: "3.15", sign: 'REPLACE "?/W(3|\[)', global: true, why: the default /W3 is replaced}
-- {id: CMP0094, since: "3.15", sign: 'find_package\(Python[23]? ', why: the newest Python is preferred to the first}
-- {id: CMP0105, since: "3.18", sign: '(add|target)_link_options\(', absent: "_LINK:", why: link options would reach the device link}
-- {id: CMP0110, since: "3.19", sign: 'add_test\((NAME )?"\\"', why: a test name is quoted by hand}
+- {id: CMP0092, since: "3.15", word: /W, sign: 'REPLACE "?/W(3|\[)', global: true, why: the default /W3 is replaced}
+- {id: CMP0094, since: "3.15", word: Python, sign: 'find_package\(Python[23]? ', why: the newest Python is preferred to the first}
+- {id: CMP0105, since: "3.18", word: _link_options, sign: '(add|target)_link_options\(', absent: "_LINK:", why: link options would reach the device link}
+- {id: CMP0110, since: "3.19", word: add_test, sign: 'add_test\((NAME )?"\\"', why: a test name is quoted by hand}
 - {id: CMP0115, since: "3.20", check: source-without-extension, why: a source is named without its extension}
 - {id: CMP0126, since: "3.21", check: cache-over-variable, why: a cache entry replaces a variable}
-- {id: CMP0127, since: "3.22", sign: 'cmake_dependent_option\([^\n]*"[^"\n]*\([^"\n]*" \w+\)', why: a dependent option has parentheses in its condition}
+- {id: CMP0127, since: "3.22", word: cmake_dependent_option, sign: 'cmake_dependent_option\([^\n]*"[^"\n]*\([^"\n]*" \w+\)', why: a dependent option has parentheses in its condition}

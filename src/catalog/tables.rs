@@ -244,6 +244,8 @@ pub struct Policy {
     pub id: String,
     pub since: Version,
     pub sign: Option<String>,
+    #[serde(default)]
+    pub word: String,
     /// Text whose presence shows that the project has dealt with the policy.
     pub absent: Option<String>,
     pub check: Option<String>,

@@ -170,8 +170,16 @@ pub fn has_word(text: &[u8], word: &str) -> bool {
 }
 
 /// The words of `text`, those of its comments too.
-pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| !lexer::is_word_byte(byte)).filter(|word| !word.is_empty())
+}
+
+/// The words of `text` that may name a function, those of its comments too.
+pub fn words_before_parenthesis(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    memchr::memchr2_iter(b'(', b'<', text).filter_map(|at| {
+        let before = text[..at].trim_ascii_end();
+        before.rsplit(|&byte| !lexer::is_word_byte(byte)).next().filter(|word| !word.is_empty())
+    })
 }
 
 /// A quick look that saves most programs a `Scan`. Where `main` may be in a comment or a dead branch, it says no.

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Crew;
 use super::root::Root;
 use super::scope::{LIST_FILE, Named, declares_project, outermost};
+use super::signs::is_large_without_cuda;
 use crate::config::Configs;
 use crate::files::{File, Files, Tree, paths, walk};
 use crate::make;
@@ -50,11 +51,23 @@ impl<'a, 'scope, 'env, 'f: 'env> Finder<'a, 'scope, 'env, 'f> {
         let files = self.files;
         let cmake_files = paths::below(&tree.cmake_files, top);
         files.read_all(cmake_files);
-        self.read_ahead(cmake_files, paths::below(&tree.sources, top));
-        let mut projects = self.projects_among(cmake_files, top);
+        let is_self_contained = files.repository_root(top).is_none_or(|repository| repository == top);
+        let mut projects = if is_self_contained && is_large_without_cuda(files, tree, top) {
+            self.idle_project(cmake_files, top)
+        } else {
+            self.read_ahead(cmake_files, paths::below(&tree.sources, top));
+            self.projects_among(cmake_files, top)
+        };
         let is_read = |path: &&String| make::is_worth_reading(files, path) && files.read(path).is_ok();
         projects.extend(self.evaluate(paths::below(&tree.makefiles, top).iter().filter(is_read).map(Some), top));
         projects
+    }
+
+    /// One project with an empty model stands for all in the tree.
+    fn idle_project(&mut self, cmake_files: &[String], top: &str) -> Vec<Root> {
+        let entry = cmake_files.iter().filter(|it| paths::file_name(it) == LIST_FILE).min_by_key(|path| depth(path));
+        let root = Root { is_idle: true, ..self.root(entry, top) };
+        self.evaluate_roots(vec![root])
     }
 
     /// While one core evaluates, another parses the files that it is likely to reach, and outlines the CUDA sources.
@@ -125,8 +138,12 @@ impl<'a, 'scope, 'env, 'f: 'env> Finder<'a, 'scope, 'env, 'f> {
 
     /// Evaluates a project for each entry, side by side. The crew keeps the models.
     fn evaluate<'e>(&mut self, entries: impl IntoIterator<Item = Option<&'e String>>, top: &str) -> Vec<Root> {
-        let (files, named) = (self.files, self.named);
         let roots = entries.into_iter().map(|entry| self.root(entry, top)).collect();
+        self.evaluate_roots(roots)
+    }
+
+    fn evaluate_roots(&mut self, roots: Vec<Root>) -> Vec<Root> {
+        let (files, named) = (self.files, self.named);
         self.crew.map(roots, move |models, mut root: Root| {
             if root.reached.is_empty() {
                 let model = root.evaluate(files);

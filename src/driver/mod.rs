@@ -6,6 +6,7 @@ mod discover;
 mod fix;
 mod root;
 mod scope;
+mod signs;
 mod silence;
 mod workspace;
 

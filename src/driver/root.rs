@@ -25,6 +25,8 @@ pub struct Root {
     pub config: Arc<Config>,
     /// What is wrong with the configuration file. It counts only if the project is asked for.
     pub config_error: Option<String>,
+    /// It has nothing to do with CUDA, and is not evaluated.
+    pub is_idle: bool,
     /// The files that it runs before any fix.
     pub reached: FxHashSet<FileId>,
     /// One of its sources is named on the command line.
@@ -36,7 +38,7 @@ pub struct Root {
 impl Root {
     pub fn evaluate<'f>(&self, files: &'f Files) -> Model<'f> {
         let assumptions = self.config.assumptions();
-        match &self.entry {
+        match self.entry.as_ref().filter(|_| !self.is_idle) {
             Some(entry) if is_makefile(paths::file_name(entry)) => {
                 make::evaluate(files, entry, &self.boundary, assumptions.cuda_version)
             }

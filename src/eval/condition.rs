@@ -10,11 +10,13 @@ use super::provided::Reader;
 use super::scope::Binding;
 use super::{BINARY_ROOT, Evaluator};
 use crate::files::{EntryKind, paths};
-use crate::model::{Cond, ReadKind, Value, Word, is_false_constant};
+use crate::model::{Cond, ReadKind, Unknown, Value, Word, is_false_constant};
 use crate::syntax::{Argument, Version};
 
 /// A list with more pieces than this is true whenever it is not empty.
 const LONG_LIST: usize = 8;
+/// One whose conditions have more nodes than this is taken for an unknown.
+const MAX_OPERAND_NODES: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Token<'a> {
@@ -58,6 +60,10 @@ fn comparison(keyword: &str) -> Option<(Scale, [bool; 3])> {
     Some((scale, outcomes))
 }
 
+fn is_long_list(value: &Value) -> bool {
+    value.pieces.len() > LONG_LIST && value.pieces.iter().any(|piece| piece.starts_item || piece.text.contains(' '))
+}
+
 fn leading_number(text: &str) -> Option<f64> {
     let text = text.trim_start();
     let length = text.bytes().take_while(|byte| b"0123456789+-.eE".contains(byte)).take(64).count();
@@ -79,7 +85,10 @@ impl Evaluator<'_, '_> {
         self.test_args(args)
     }
 
-    pub(super) fn test_args(&mut self, args: Vec<Arg>) -> Cond {
+    pub(super) fn test_args(&mut self, mut args: Vec<Arg>) -> Cond {
+        for arg in &mut args {
+            self.blur_if_intricate(&mut arg.value);
+        }
         let all = Settle::Presence(usize::MAX);
         if unsettled(&args, all).is_none() {
             return self.reduce(&args);
@@ -90,6 +99,14 @@ impl Evaluator<'_, '_> {
             self.under(case, |this| truth = this.logic.or(truth, this.logic.and(case, this.reduce(&args))));
         }
         self.logic.bounded(truth)
+    }
+
+    /// The outcome of a test on such a value would be blurred anyway, after much work.
+    fn blur_if_intricate(&self, value: &mut Value) {
+        if is_long_list(value) && !self.logic.is_within(value.pieces.iter().map(|piece| piece.cond), MAX_OPERAND_NODES)
+        {
+            *value = Value::unknown("...", value.origin(), Unknown::Other);
+        }
     }
 
     fn reduce(&mut self, args: &[Arg]) -> Cond {
@@ -168,11 +185,7 @@ impl Evaluator<'_, '_> {
     pub(super) fn value_is_true(&mut self, value: &Value) -> Cond {
         match value.known() {
             Some(text) => Cond::from(!is_false_constant(&text)),
-            None if value.pieces.len() > LONG_LIST
-                && value.pieces.iter().any(|it| it.starts_item || it.text.contains(' ')) =>
-            {
-                self.logic.bounded(value.presence(self.logic))
-            }
+            None if is_long_list(value) => self.logic.bounded(value.presence(self.logic)),
             None => self.any_form(value, Self::is_true),
         }
     }
@@ -213,7 +226,8 @@ impl Evaluator<'_, '_> {
         for word in arg.value.forms(self.logic, Cond::TRUE) {
             // A name that came out of a variable is a value, and no option of the user's.
             let is_written = arg.span.contains(word.value.origin()) && word.literal_span().is_some();
-            let named = self.named_by(arg, &word, if is_written { reader } else { Reader::Quiet });
+            let mut named = self.named_by(arg, &word, if is_written { reader } else { Reader::Quiet });
+            self.blur_if_intricate(&mut named.value);
             let (defined, undefined) =
                 (self.logic.and(word.cond, named.defined), self.logic.and(word.cond, !named.defined));
             if !defined.is_false() {

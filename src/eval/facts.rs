@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Evaluator;
-use crate::model::{AtomKind, Cond, Step, Unknown, Word, is_false_constant};
+use crate::model::{Atom, AtomKind, Cond, Step, Unknown, Word, is_false_constant};
 use crate::syntax::{Span, Version};
 
 struct Subject {
@@ -106,7 +106,7 @@ impl Evaluator<'_, '_> {
         }
         let lower = below.range(..bound).next_back().map_or(Cond::FALSE, |(_, cond)| *cond);
         let upper = below.range(bound..).next().map_or(Cond::TRUE, |(_, cond)| *cond);
-        let between = logic.atom(*kind, name.clone(), format_smolstr!("is below {bound}"));
+        let between = logic.atom(*kind, name.clone(), format_smolstr!("{} {bound}", Atom::IS_BELOW));
         let cond = logic.or(lower, logic.and(between, upper));
         below.insert(bound, cond);
         self.model.older_cmake.extend(is_cmake.then_some((bound, cond)));

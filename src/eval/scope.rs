@@ -10,6 +10,8 @@ use crate::model::{Cond, Logic, MAX_ALTERNATIVES, Piece, Unknown, Value};
 /// A value whose conditions have more nodes than this is read as an unknown. Those that bear on CUDA are worth more.
 const MAX_VALUE_NODES: usize = 128;
 const MAX_CUDA_VALUE_NODES: usize = 2048;
+/// The same for a value with conditions and more pieces than this, such as a list that every test adds itself to.
+const MAX_CONDITIONAL_PIECES: usize = 1024;
 /// A long list that is rebuilt under many conditions leaves a copy behind each time.
 const MAX_OVERWRITTEN_PIECES: usize = 2048;
 
@@ -49,9 +51,12 @@ impl Binding {
     /// Whether its conditions are too intricate to go on computing with.
     pub fn is_tangled(&self, logic: &Logic, name: &str) -> bool {
         let conds = || self.value.pieces.iter().map(|piece| piece.cond).chain([self.defined]);
+        let is_short = self.value.pieces.len() <= MAX_CONDITIONAL_PIECES;
         let fits = |nodes| logic.is_within(conds(), nodes);
         let matters = || bears_on_cuda(name) || self.value.pieces.iter().any(|piece| piece.text.ends_with(".cu"));
-        !(conds().all(Cond::is_true) || fits(MAX_VALUE_NODES) || (matters() && fits(MAX_CUDA_VALUE_NODES)))
+        !(conds().all(Cond::is_true)
+            || (is_short && fits(MAX_VALUE_NODES))
+            || (matters() && fits(MAX_CUDA_VALUE_NODES)))
     }
 
     /// An unknown in its place.

@@ -9,7 +9,8 @@ use crate::model::{Cond, Item, PieceKind, Read, ReadKind, Separators, Value, Wri
 use crate::syntax::Span;
 
 pub fn bears_on_cuda(name: &str) -> bool {
-    name.as_bytes().windows(4).any(|letters| letters.eq_ignore_ascii_case(b"CUDA"))
+    let is_cuda = |letters: &[u8]| letters[1] | 0x20 == b'u' && letters.eq_ignore_ascii_case(b"CUDA");
+    name.as_bytes().windows(4).any(is_cuda)
         || name.starts_with("CMAKE_CXX_")
         || name.starts_with("CMAKE_C_FLAGS")
         || name == "CMAKE_BUILD_TYPE"

@@ -92,9 +92,9 @@ impl Editor<'_> {
             match (remains.is_gone(), needs_value) {
                 (true, false) => gone.push(position),
                 (true, true) => {
-                    cuts.push(if argument.quoting == Quoting::Quoted { argument.content } else { argument.span });
-                    if argument.quoting != Quoting::Quoted {
-                        self.replace(argument.span.at_end(), "\"\"");
+                    match argument.quoting {
+                        Quoting::Quoted => cuts.push(argument.content),
+                        _ => self.replace(argument.span, "\"\""),
                     }
                     left.push(String::new());
                 }

@@ -6,7 +6,7 @@ use super::Plan;
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::{SourceKind, tests_macro};
-use crate::files::paths;
+use crate::files::{paths, side_by_side};
 use crate::model::{Cond, Flag, LegacyCompile, Sink, Step};
 use crate::syntax::{Quoting, Site};
 
@@ -161,8 +161,11 @@ impl<'a> Plan<'a> {
             SourceKind::of(path).is_some()
                 || [".inl", ".inc", ".ipp", ".tpp", ".tcu", ".in", ".cmake"].iter().any(|it| path.ends_with(it))
         };
-        let everything = || self.files.glob(&paths::join(&self.model.root, "*"), true);
-        if !self.project.wants_edits || !everything().iter().filter(may_hold_code).any(tests_it) {
+        if !self.project.wants_edits {
+            return;
+        }
+        let everything = self.files.glob(&paths::join(&self.model.root, "*"), true);
+        if !side_by_side(&everything, |path| may_hold_code(&path) && tests_it(path)).contains(&true) {
             return;
         }
         for at in self.cuda_makers() {

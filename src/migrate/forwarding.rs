@@ -1,9 +1,9 @@
-//! Flags that reach a target by itself: its `OPTIONS`, and in the faithful translation all the others.
+//! The faithful translation of flags: they stay in their variables, and one function gives them to each target.
 
 use super::Plan;
 use super::flags::{BLANK_BUILD_TYPES, NVCC_FLAGS, PROPAGATES};
 use super::makers::{Maker, MakerKind};
-use super::template::{Assignment, needs_shell_quotes, reference, span_of, words_of};
+use super::template::{Assignment, needs_shell_quotes, span_of, words_of};
 use crate::model::{Channel, Flag, Language, LegacyCompile, Step, UnreadKind, Value, Word, WriteKind};
 use crate::nvcc::is_architecture_option;
 use crate::syntax::Quoting;
@@ -97,7 +97,7 @@ impl Forwarding {
 }
 
 /// Whether a flag matters when device code is linked.
-fn is_for_device_link(flag: &Flag) -> bool {
+pub(super) fn is_for_device_link(flag: &Flag) -> bool {
     is_architecture_option(flag.name)
         || flag.is_opaque()
         || matches!(flag.name, "G" | "Xnvlink" | "ccbin" | "dlto" | "maxrregcount")
@@ -116,7 +116,7 @@ impl Plan<'_> {
             .collect()
     }
 
-    fn needs_device_link_flags(&self, compile: &LegacyCompile) -> bool {
+    pub(super) fn needs_device_link_flags(&self, compile: &LegacyCompile) -> bool {
         self.logic.overlap(compile.step.cond, compile.separable)
             && self.remaining_flags(compile).iter().any(is_for_device_link)
     }
@@ -324,81 +324,5 @@ impl Plan<'_> {
         };
         let local = self.model.writes.iter().filter(|write| is_flags(&write.name) && is_set_locally(write.step));
         writes.filter(|write| !is_same(&write.name, &write.value)).chain(local).map(|write| write.step).next()
-    }
-
-    /// The `OPTIONS` of a call. Those for all build types may have gone to the function instead.
-    pub(super) fn write_options(&mut self, at: usize, with_common: bool) {
-        let maker = &self.makers[at];
-        let mut lines = Vec::new();
-        for (build_type, flags) in maker.options.iter().filter(|(build_type, _)| with_common || build_type.is_some()) {
-            let words: Vec<&Word> =
-                flags.iter().filter(|flag| !self.is_taken(flag)).flat_map(|flag| &flag.words).collect();
-            if words.is_empty() || (!maker.has_cuda() && maker.kind != MakerKind::Objects) {
-                continue;
-            }
-            let is_list = |word: &&Word| {
-                let values = reference(word).map(|piece| self.model.expansions.get(&piece.origin));
-                values.is_some_and(|values| {
-                    values.is_none_or(|it| it.iter().any(|it| it.render().contains(';') || it.has_unknown()))
-                })
-            };
-            let config = build_type.map(|name| {
-                if name == "Debug" {
-                    "$<OR:$<CONFIG:Debug>,$<CONFIG:>>".to_owned()
-                } else {
-                    format!("$<CONFIG:{name}>")
-                }
-            });
-            if maker.kind == MakerKind::Objects {
-                lines.push(self.source_options(at, config.as_deref(), &words));
-                continue;
-            }
-            let spelt: Vec<String> = words.iter().map(|word| self.spell_for_shell(word)).collect();
-            let text = if words.iter().any(is_list) {
-                let argument = |word: &String| {
-                    if word.contains([' ', '"', '(', '#']) { format!("\"{word}\"") } else { word.clone() }
-                };
-                lines.push(format!(
-                    "string(JOIN \" \" nvcc_options {})",
-                    spelt.iter().map(argument).collect::<Vec<_>>().join(" ")
-                ));
-                "SHELL:${nvcc_options}".to_owned()
-            } else if words.len() == 1 && words[0].is_known() && !spelt[0].contains('"') {
-                spelt.concat()
-            } else {
-                format!("SHELL:{}", spelt.join(" "))
-            };
-            let when = config
-                .as_ref()
-                .map_or("$<COMPILE_LANGUAGE:CUDA>".to_owned(), |it| format!("$<AND:$<COMPILE_LANGUAGE:CUDA>,{it}>"));
-            lines.push(format!("target_compile_options({} PRIVATE \"$<{when}:{text}>\")", maker.name));
-            let links = maker.compiles.iter().any(|it| self.needs_device_link_flags(it));
-            if links && flags.iter().any(|flag| !self.is_taken(flag) && is_for_device_link(flag)) {
-                lines.push(format!("string(REPLACE \",\" \"$<COMMA>\" nvcc_options \"{text}\")"));
-                let options = config.map_or("$<DEVICE_LINK:${nvcc_options}>".to_owned(), |it| {
-                    format!("$<{it}:$<DEVICE_LINK:${{nvcc_options}}>>")
-                });
-                lines.push(format!("target_link_options({} PRIVATE \"{options}\")", maker.name));
-                self.setup.uses_device_link = true;
-            }
-        }
-        self.makers[at].lines.extend(lines);
-    }
-
-    /// A source's options are not de-duplicated, and take no `SHELL:`, but its flags do as a command line.
-    fn source_options(&self, at: usize, config: Option<&str>, words: &[&Word]) -> String {
-        let spelt: Vec<String> = words.iter().map(|word| self.spell_for_shell(word)).collect();
-        let flags = if words.iter().any(|word| reference(word).is_some()) {
-            "${nvcc_options}".to_owned()
-        } else {
-            spelt.join(" ")
-        };
-        let join = format!("string(JOIN \" \" nvcc_options {})\n", spelt.join(" "));
-        let flags = config.map_or(flags.clone(), |config| format!("$<{config}:{flags}>"));
-        let command = format!(
-            "set_property(SOURCE ${{{}}} APPEND_STRING PROPERTY COMPILE_FLAGS \" {flags}\")",
-            self.output_variable(at)
-        );
-        if flags.contains("${nvcc_options}") { join + &command } else { command }
     }
 }

@@ -107,7 +107,8 @@ impl Plan<'_> {
 
     fn relies_on(&self, policy: &Policy, code: &str) -> bool {
         let is_dealt_with = code.contains(&policy.id) || policy.absent.as_ref().is_some_and(|text| code.contains(text));
-        let has_sign = |sign: &String| Regex::new(sign).is_ok_and(|sign| sign.is_match(code));
+        let has_sign =
+            |sign: &String| code.contains(&policy.word) && Regex::new(sign).is_ok_and(|sign| sign.is_match(code));
         let is_wanted = policy.id == "CMP0105" && self.setup.uses_device_link;
         !is_dealt_with
             && !is_wanted

@@ -3,6 +3,7 @@
 //! Each file translates one concern. It writes the tidy form where the model proves that to be the same, and else a
 //! faithful one that needs no known values. What neither can keep is a blocker.
 
+mod anchors;
 mod architectures;
 mod carriers;
 mod commands;
@@ -16,10 +17,13 @@ mod host_options;
 mod inputs;
 mod makers;
 mod minimum;
+mod options;
 mod outputs;
 mod placement;
 mod results;
+mod runtime;
 mod selection;
+mod sources;
 mod standard;
 mod targets;
 mod template;

@@ -1,84 +1,15 @@
-//! The variables that FindCUDA sets, and the runtime that it links.
+//! The variables that FindCUDA sets.
 
 use std::collections::BTreeMap;
 
 use super::Plan;
+use super::runtime::LIBRARIES;
 use super::uses::Mention;
 use crate::catalog::{FINDCUDA, LegacyResult};
-use crate::model::{Package, Sink, TargetKind};
+use crate::model::{Sink, TargetKind};
 use crate::syntax::{Quoting, Span};
 
-const LIBRARIES: &str = "CUDA_LIBRARIES";
-const STATIC_OPTION: &str = "CUDA_USE_STATIC_CUDA_RUNTIME";
-const STATIC_BY_PATH: &str =
-    "${CUDA_cudart_static_LIBRARY} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Linux>:rt>";
-
-#[derive(Default)]
-pub struct Runtime {
-    /// What a target links to get it.
-    pub link: String,
-    /// `CUDA_LIBRARIES` lives on as the project's own variable.
-    pub is_variable: bool,
-    /// Libraries are linked by their paths, since exported targets have no package file to find `CUDA::` names with.
-    pub uses_paths: bool,
-}
-
 impl<'a> Plan<'a> {
-    pub(super) fn translate_runtime(&mut self) {
-        let model = self.model;
-        let searches = || model.searches_for(Package::FindCuda);
-        let is_static = searches().all(|search| model.entails(search.step.cond, search.static_runtime));
-        let is_shared = !is_static && searches().all(|search| model.entails(search.step.cond, !search.static_runtime));
-        let uses_paths = self.exports_without_package_file();
-        let (static_link, shared_link) = if uses_paths || self.takes_libraries_apart() {
-            (STATIC_BY_PATH, "${CUDA_cudart_LIBRARY}")
-        } else {
-            ("CUDA::cudart_static", "CUDA::cudart")
-        };
-        let is_changed = self.uses.writes_of(LIBRARIES).next().is_some() || self.takes_libraries_apart();
-        let is_variable = is_changed || (!is_static && !is_shared) || (uses_paths && is_static);
-        let link = if is_variable {
-            "${CUDA_LIBRARIES}"
-        } else if is_shared {
-            shared_link
-        } else {
-            static_link
-        };
-        self.setup.runtime = Runtime { link: link.to_owned(), is_variable, uses_paths };
-
-        let choose_shared = "set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)";
-        if is_static || is_shared {
-            let definition = format!("set({LIBRARIES} {})", if is_shared { shared_link } else { static_link });
-            self.setup.definitions.extend(is_variable.then(|| (LIBRARIES.to_owned(), definition)));
-            self.setup
-                .after_enabling
-                .extend((is_shared && self.setup.needs_language).then(|| choose_shared.to_owned()));
-            if is_shared
-                && self.uses.writes_of(STATIC_OPTION).any(|site| self.assignment(site).is_none_or(|it| it.is_default))
-            {
-                self.note(format!("{STATIC_OPTION} is gone; the project links the shared runtime, its default."));
-            }
-            self.drop_input(STATIC_OPTION);
-        } else {
-            let definition = format!(
-                "if({STATIC_OPTION} OR NOT DEFINED {STATIC_OPTION})\n  set({LIBRARIES} {static_link})\n\
-                 else()\n  {choose_shared}\n  set({LIBRARIES} {shared_link})\nendif()"
-            );
-            self.setup.definitions.push((LIBRARIES.to_owned(), definition));
-        }
-        self.setup.needs_toolkit |= is_variable;
-    }
-
-    /// Whether `CUDA_LIBRARIES` goes to a command that needs the paths of files, and could not use a target's name.
-    fn takes_libraries_apart(&self) -> bool {
-        self.uses.mentions_of(LIBRARIES).any(|mention| {
-            let name = self.files.command(mention.site).name.as_str();
-            let is_for_paths =
-                ["get_filename_component", "cmake_path", "file", "install"].iter().any(|it| name.starts_with(it));
-            is_for_paths || name == "foreach" || (name == "list" && self.files.argument(mention.site, 0) == "GET")
-        })
-    }
-
     pub(super) fn translate_results(&mut self) {
         let in_templates = self.names_in_templates();
         let mut by_name: BTreeMap<&str, Vec<Mention>> = in_templates.iter().map(|&name| (name, Vec::new())).collect();

@@ -1,17 +1,12 @@
 //! `cuda_add_executable` and `cuda_add_library`, with all that they do unasked.
 
-use std::collections::BTreeSet;
-
 use super::Plan;
 use super::makers::MakerKind;
+use super::runtime::KEYWORD;
 use crate::cuda::SourceKind;
-use crate::files::paths;
-use crate::finding::argument;
-use crate::model::{Cond, Entry, Setting, Source, Target, TargetKind, Unknown, is_false_constant};
-use crate::syntax::{Command, Site, Span};
+use crate::model::{Cond, Target, TargetKind, is_false_constant};
 
 const SEPARABLE: &str = "CUDA_SEPARABLE_COMPILATION";
-const KEYWORD: &str = "CUDA_LINK_LIBRARIES_KEYWORD";
 
 impl<'a> Plan<'a> {
     pub(super) fn translate_targets(&mut self) {
@@ -134,268 +129,25 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Anyone may give `-DBUILD_SHARED_LIBS=ON`, whether or not the project offers it.
+    pub(super) fn may_be_shared(&self, target: &Target) -> bool {
+        let has_type = |id| !self.model.compile(id).keywords.is_empty();
+        !target.shared.is_false() || (target.kind == TargetKind::Library && !target.legacy.is_some_and(has_type))
+    }
+
     /// FindCUDA defines `<target>_EXPORTS` in a shared library whatever `DEFINE_SYMBOL` says.
     fn keep_export_macro(&mut self, at: usize) {
         let maker = &self.makers[at];
-        let is_renamed = |it: &&Target| it.shared.is_true() && it.has_cuda() && it.property("DEFINE_SYMBOL").is_some();
+        let is_renamed =
+            |it: &&Target| self.may_be_shared(it) && it.has_cuda() && it.property("DEFINE_SYMBOL").is_some();
         let is_name = |it: &&Target| it.name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-        if !maker.targets.is_empty() && maker.targets.iter().all(|it| is_renamed(it) && is_name(it)) {
-            let line =
-                format!("target_compile_definitions({0} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:{0}_EXPORTS>)", maker.name);
+        if maker.targets.iter().any(is_renamed) && maker.targets.iter().all(is_name) {
+            let when = match maker.targets.iter().all(|it| it.shared.is_true()) {
+                true => "$<COMPILE_LANGUAGE:CUDA>",
+                false => "$<AND:$<COMPILE_LANGUAGE:CUDA>,$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>>",
+            };
+            let line = format!("target_compile_definitions({0} PRIVATE $<{when}:{0}_EXPORTS>)", maker.name);
             self.makers[at].lines.push(line);
-        }
-    }
-
-    /// The keyword that FindCUDA links with, if that is always the same.
-    fn constant_keyword(&self) -> Option<String> {
-        let keywords: BTreeSet<_> =
-            self.model.compiles.iter().map(|it| it.link_keyword.known().map(|it| it.into_owned())).collect();
-        if keywords.len() > 1 { None } else { keywords.into_iter().next().unwrap_or(Some(String::new())) }
-    }
-
-    /// What a new link of these targets starts with, so that it has the signature of the others.
-    pub(super) fn link_keyword(&self, targets: &[&Target]) -> String {
-        let is_own = |site| !self.files.command(site).name.starts_with("cuda_");
-        let mut calls = targets.iter().flat_map(|it| &it.link_calls).filter(|(call, _)| is_own(call.site)).peekable();
-        match self.constant_keyword() {
-            None => format!("${{{KEYWORD}}} "),
-            Some(keyword) if !keyword.is_empty() => keyword + " ",
-            _ if calls.peek().is_some() && calls.all(|(_, has_keyword)| *has_keyword) => "PUBLIC ".to_owned(),
-            _ => String::new(),
-        }
-    }
-
-    /// Whether the language's own linking of the runtime falls short of FindCUDA's.
-    fn needs_runtime(&self, target: &Target) -> bool {
-        let (model, links) = (self.model, target.settings.get(Setting::Links));
-        let is_written = |link: &&Entry| link.step != target.step && link.word.text == "${CUDA_LIBRARIES}";
-        // The runtime that comes first is the one that is used.
-        let links_shared = model.outside_links(target).iter().any(|it| {
-            let text = it.text.to_ascii_lowercase();
-            text.contains("cudart") && !text.contains("static")
-        });
-        let is_first =
-            links.iter().filter(|link| link.step != target.step).position(|link| is_written(&link)) == Some(0);
-        if links.iter().filter(is_written).any(|link| model.entails(target.cond(), link.word.cond))
-            && (!links_shared || is_first)
-        {
-            return false;
-        }
-        let leaves_scope = || {
-            let consumers = model.targets.iter().filter(|it| !self.is_in_setup_scope(it.step));
-            target.is_installed
-                || self.is_exported(target)
-                || consumers.into_iter().any(|it| model.parts(it).iter().any(|part| part.target == target.id))
-        };
-        links_shared
-            || self.setup.runtime.is_variable
-            || (!model.entails(target.cond(), model.compiles_cuda(target)) && !self.inherits_runtime(target))
-            || (target.kind == TargetKind::Library && (!target.shared.is_false() || leaves_scope()))
-    }
-
-    /// Whether a program always links a library of ours that passes the runtime on.
-    fn inherits_runtime(&self, target: &Target) -> bool {
-        let passes_it_on = |library: &Target| {
-            library.legacy.is_some() && library.kind == TargetKind::Library && self.needs_runtime(library)
-        };
-        let mut links = target.settings.get(Setting::Links).iter();
-        target.kind == TargetKind::Executable
-            && self.constant_keyword().is_some_and(|keyword| keyword != "PRIVATE")
-            && links.any(|link| {
-                let libraries = self.model.targets_named(&link.word.text).iter().map(|&id| self.model.target(id));
-                let passing = self.logic.any(libraries.filter(|it| passes_it_on(it)).map(Target::cond));
-                self.model.entails(target.cond(), self.logic.and(link.word.cond, passing))
-            })
-    }
-
-    fn link_runtime(&mut self, at: usize) {
-        let maker = &self.makers[at];
-        if !maker.targets.is_empty() && !maker.targets.iter().any(|target| self.needs_runtime(target)) {
-            return;
-        }
-        let is_separable = maker.properties.iter().any(|(name, _)| *name == "CUDA_RESOLVE_DEVICE_SYMBOLS");
-        let launches = |it: &&Target| self.model.cuda_units(it).any(|(_, unit)| unit.device_launch().is_some());
-        let device_runtime =
-            if is_separable && maker.targets.iter().any(launches) { " CUDA::toolkit cudadevrt" } else { "" };
-        let (keyword, libraries) =
-            (self.link_keyword(&maker.targets), self.setup.runtime.link.clone() + device_runtime);
-        match self.next_link(at, keyword.trim_end()) {
-            Some(start) => self.editor.replace(start, format!(" {libraries}")),
-            None => {
-                let line = format!("target_link_libraries({} {keyword}{libraries})", maker.name);
-                self.makers[at].lines.push(line);
-            }
-        }
-        self.makers[at].links_runtime_target = libraries.contains("CUDA::");
-        self.setup.needs_toolkit = true;
-    }
-
-    /// Where the libraries start in the project's own link of a target, if that follows its maker and has this keyword.
-    fn next_link(&self, at: usize, keyword: &str) -> Option<Span> {
-        let maker = &self.makers[at];
-        let is_setting = |it: &&Command| it.name.starts_with("target_") || it.name.starts_with("set_target_");
-        let following = self.files.script_of(maker.site).commands[maker.site.index as usize + 1..].iter();
-        let (distance, link) =
-            (1..).zip(following.take_while(is_setting)).find(|(_, it)| it.name == "target_link_libraries")?;
-        let site = maker.site.with_index(maker.site.index + distance);
-        let (start, libraries) = link.arguments.split_at_checked(1 + usize::from(!keyword.is_empty()))?;
-        let has_signature = |target: &&Target| {
-            target.link_calls.iter().any(|(call, has_keyword)| call.site == site && *has_keyword != keyword.is_empty())
-        };
-        let is_same = self.files.text(start[0].span) == maker.name
-            && start.get(1).is_none_or(|it| self.files.text(it.span) == keyword)
-            && !maker.targets.is_empty()
-            && maker.targets.iter().all(has_signature);
-        (is_same && libraries.iter().any(|it| !self.editor.is_removed(it.content)))
-            .then(|| start[start.len() - 1].span.at_end())
-    }
-
-    /// FindCUDA gives the toolkit's headers to the whole directory of a target, and to the directories added later.
-    fn include_toolkit_headers(&mut self) {
-        let model = self.model;
-        let linked: Vec<_> = (self.makers.iter().filter(|it| it.links_runtime_target))
-            .flat_map(|maker| maker.targets.iter().map(|target| target.id))
-            .collect();
-        let mut served = BTreeSet::new();
-        let may_be_cxx =
-            |source: &Source| source.is_host_source() || source.path.is_none() && !source.entry.word.is_users();
-        for target in model.targets.iter().filter(|target| {
-            self.project.wants_edits
-                && target.sources.iter().any(may_be_cxx)
-                && !linked.contains(&target.id)
-                && (self.setup.runtime.uses_paths || !self.inherits_runtime(target))
-        }) {
-            let includes = model.entries(target, Setting::Includes);
-            let toolkits =
-                includes.iter().filter(|it| it.word.is_only(Unknown::Toolkit) && it.word.text.contains("INCLUDE"));
-            let (implicit, written): (Vec<_>, Vec<_>) =
-                toolkits.partition(|it| self.files.command(it.step.site).name.starts_with("cuda_add"));
-            let written = self.logic.any(written.iter().map(|entry| entry.word.cond));
-            let mut implicit = implicit
-                .into_iter()
-                .filter(|it| !model.entails(it.word.cond, written) && !self.uses.is_fallback(it.step.site));
-            let is_served = |entry: &Entry| {
-                served.iter().any(|&order: &u32| {
-                    let step = model.steps[order as usize];
-                    step.directory == entry.step.directory && model.entails(entry.step.cond, step.cond)
-                })
-            };
-            if let Some(entry) = implicit.next().filter(|entry| !is_served(entry))
-                && model.units(target, may_be_cxx).any(|(_, unit)| !unit.is_plain_cxx())
-            {
-                served.insert(entry.step.order);
-                served.extend(
-                    implicit.filter(|it| !model.entails(it.step.cond, entry.step.cond)).map(|it| it.step.order),
-                );
-            }
-        }
-        let unrun =
-            self.makers.iter().filter(|it| it.kind == MakerKind::Target && !it.has_run() && !it.links_runtime_target);
-        for site in served
-            .into_iter()
-            .map(|order| model.steps[order as usize].site)
-            .chain(unrun.map(|it| it.site))
-            .collect::<Vec<_>>()
-        {
-            self.editor.insert_before(site, "include_directories(${CUDAToolkit_INCLUDE_DIRS})");
-            self.setup.needs_toolkit = true;
-        }
-    }
-
-    fn translate_source_formats(&mut self) {
-        const FORMAT: &str = "CUDA_SOURCE_PROPERTY_FORMAT";
-        let files = self.uses.files.iter().map(|&file| self.files.get(file)).filter(|file| file.text.contains(FORMAT));
-        for (site, command) in files.flat_map(|file| file.commands()).filter(|(_, it)| it.name.starts_with("set_")) {
-            for pair in command.arguments.windows(2).filter(|pair| self.files.text(pair[0].content) == FORMAT) {
-                if let Some(target) = self.compiles_as_cxx(site, FORMAT) {
-                    let message =
-                        format!("`{}` compiles one of these sources as C++, and would start to use nvcc", target.name);
-                    self.block_at(site, message, "give that target a copy of the file, or a file that includes it");
-                } else if self.files.text(pair[1].content) == "OBJ" {
-                    self.editor.replace(pair[0].span, "LANGUAGE");
-                    self.editor.replace(pair[1].span, "CUDA");
-                } else if !self.makers.iter().any(|maker| matches!(maker.kind, MakerKind::Module(_)))
-                    || self.files.text(pair[1].content) != "PTX"
-                {
-                    self.block_at(
-                        site,
-                        "one target makes both objects and other outputs",
-                        "compile these sources with `cuda_compile_ptx` or its kin",
-                    );
-                }
-            }
-        }
-    }
-
-    /// A target that compiles, without FindCUDA, a source whose `property` the command at `site` sets.
-    fn compiles_as_cxx(&self, site: Site, property: &str) -> Option<&'a Target> {
-        self.model.targets.iter().filter(|it| it.kind != TargetKind::Custom && it.compiles().is_empty()).find(
-            |target| {
-                let of_sources = &self.model.directory(target.directory()).source_properties;
-                target.sources.iter().filter(|source| source.is_host_source()).any(|source| {
-                    let own = source.path.as_ref().and_then(|path| of_sources.get(path)?.properties.get(property));
-                    own.is_some_and(|it| {
-                        it.steps.iter().any(|it| it.site == site && self.logic.overlap(it.cond, source.cond()))
-                    })
-                })
-            },
-        )
-    }
-
-    /// A `.cu` file in a plain target has not been compiled, and the language would compile it.
-    fn keep_ignored_sources(&mut self) {
-        let model = self.model;
-        let enabled = self.logic.any(self.setup.anchors.iter().map(|anchor| anchor.step.cond));
-        let enabled = self.logic.and(enabled, model.machine.has_toolkit);
-        let is_enabled = self.setup.needs_language;
-        for target in model
-            .targets
-            .iter()
-            .filter(|it| is_enabled && !matches!(it.kind, TargetKind::Custom | TargetKind::Interface))
-        {
-            let directory = model.directory(target.directory());
-            let is_marked = |path: &String| {
-                directory.source_properties.get(path).is_some_and(|it| {
-                    ["LANGUAGE", "HEADER_FILE_ONLY"].iter().any(|name| it.properties.contains_key(*name))
-                })
-            };
-            let compiled = |path: &String| {
-                self.logic.any(target.cuda_sources().filter(|it| it.path.as_ref() == Some(path)).map(|it| it.as_cuda))
-            };
-            let idle = target.sources.iter().filter(|it| it.as_cuda.is_false() && it.name().ends_with(".cu"));
-            let idle = idle.filter_map(|it| {
-                it.path.as_ref().filter(|path| {
-                    !is_marked(path) && model.can_hold(self.logic.all([it.cond(), enabled, !compiled(path)]))
-                })
-            });
-            let idle: BTreeSet<&String> = idle.collect();
-            if idle.is_empty() || !self.is_in_setup_scope(target.step) {
-                continue;
-            }
-            let is_compiled_here = |path: &&String| {
-                self.compiles.iter().any(|it| {
-                    it.step.directory == target.directory()
-                        && self.logic.overlap(it.step.cond, target.step.cond)
-                        && it.sources.iter().any(|it| it.path.as_ref() == Some(path))
-                })
-            };
-            match idle.iter().copied().find(is_compiled_here) {
-                Some(path) => {
-                    let message = format!(
-                        "`{}` lists `{}` without compiling it, and would start to",
-                        target.name,
-                        paths::file_name(path)
-                    );
-                    self.block_at(target.step.site, message, "remove the file from this target");
-                }
-                None => {
-                    let names: Vec<String> =
-                        idle.iter().map(|path| argument(&paths::relative(path, &directory.path))).collect();
-                    let code =
-                        format!("set_source_files_properties({} PROPERTIES HEADER_FILE_ONLY ON)", names.join(" "));
-                    self.editor.insert_after(target.step.site, code);
-                }
-            }
         }
     }
 }

@@ -1,47 +1,12 @@
 //! Conditions, as binary decision diagrams: equal conditions are equal numbers, and no combination is ever listed.
 
-use std::cell::RefCell;
-use std::ops::Not;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-/// A node's index, with the lowest bit set for its negation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cond(u32);
-
-impl Cond {
-    pub const TRUE: Cond = Cond(0);
-    pub const FALSE: Cond = Cond(1);
-
-    pub fn is_true(self) -> bool {
-        self == Cond::TRUE
-    }
-
-    pub fn is_false(self) -> bool {
-        self == Cond::FALSE
-    }
-
-    fn flipped_like(self, other: Cond) -> Cond {
-        Cond(self.0 ^ (other.0 & 1))
-    }
-}
-
-impl Not for Cond {
-    type Output = Cond;
-
-    fn not(self) -> Cond {
-        Cond(self.0 ^ 1)
-    }
-}
-
-impl From<bool> for Cond {
-    fn from(truth: bool) -> Cond {
-        if truth { Cond::TRUE } else { Cond::FALSE }
-    }
-}
+use super::diagram::{Cond, Diagram, Node, plain_and};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AtomKind {
@@ -62,6 +27,15 @@ pub struct Atom {
     pub predicate: SmolStr,
 }
 
+impl Atom {
+    /// Starts the predicate of a test that a version or a number is less than another.
+    pub const IS_BELOW: &str = "is below";
+
+    pub fn is_upper_bound(&self) -> bool {
+        self.predicate.starts_with(Atom::IS_BELOW)
+    }
+}
+
 /// What `Logic::rewrite` does with an atom.
 pub enum Fate {
     Keep,
@@ -70,189 +44,31 @@ pub enum Fate {
     Forget,
 }
 
-/// The work allowed for one operation. Past it, its operands are blurred.
-const STEP_BUDGET: u32 = 1000;
-
 /// How many nodes on options and unknowns a condition may have before `Logic::bounded` blurs it.
 const MAX_NODES: usize = 16;
-/// As many as the smallest stand-in has.
-const STAND_IN_NODES: usize = 3;
-
-/// In the rare project whose diagram still grows this large, every bound on nodes is halved, and then again.
-const NODES_PER_HALVING: usize = 50_000;
-const MAX_HALVINGS: usize = 5;
-
-const MAX_REMEMBERED: usize = 400_000;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Node {
-    /// Counts from 1. Newer atoms are nearer the root, so that entering an `if()` costs one node.
-    atom: u32,
-    low: Cond,
-    high: Cond,
-}
 
 #[derive(Default)]
-struct Diagram {
-    atoms: Vec<Atom>,
-    nodes: Vec<Node>,
-    unique: FxHashMap<Node, Cond>,
-    conjunctions: FxHashMap<(Cond, Cond), Cond>,
-    overlaps: FxHashMap<(Cond, Cond), bool>,
+struct Shared {
+    diagram: RefCell<Diagram>,
     /// What each of `Logic::named_rewrite`'s names has made of conditions so far.
-    rewrites: FxHashMap<&'static str, FxHashMap<Cond, Cond>>,
+    rewrites: RefCell<FxHashMap<&'static str, FxHashMap<Cond, Cond>>>,
     /// What `Logic::bounded` has made of each condition.
-    bounded: FxHashMap<Cond, Cond>,
-    /// For each node, the last `visit` that has counted it.
-    visits: Vec<u32>,
-    visit: u32,
-    steps_left: u32,
+    bounded: RefCell<FxHashMap<Cond, Cond>>,
+    /// The stand-ins for conjunctions that were too costly.
+    blurred: RefCell<FxHashMap<(Cond, Cond), Cond>>,
 }
 
 /// Clones share one diagram.
-#[derive(Clone)]
-pub struct Logic(Rc<RefCell<Diagram>>);
-
-impl Default for Logic {
-    fn default() -> Logic {
-        let leaf = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
-        // The smallest project fills the tables this far.
-        let unique = FxHashMap::with_capacity_and_hasher(200, Default::default());
-        let conjunctions = FxHashMap::with_capacity_and_hasher(400, Default::default());
-        let diagram = Diagram { nodes: vec![leaf], unique, conjunctions, ..Diagram::default() };
-        Logic(Rc::new(RefCell::new(diagram)))
-    }
-}
-
-impl Diagram {
-    fn node(&mut self, atom: u32, low: Cond, high: Cond) -> Cond {
-        if low == high {
-            return low;
-        }
-        // The high edge is never negated, which keeps one form for each condition.
-        let node = Node { atom, low: low.flipped_like(high), high: high.flipped_like(high) };
-        let stored = *self.unique.entry(node).or_insert_with(|| {
-            self.nodes.push(node);
-            Cond((self.nodes.len() as u32 - 1) << 1)
-        });
-        stored.flipped_like(high)
-    }
-
-    fn top(&self, cond: Cond) -> Node {
-        let node = self.nodes[(cond.0 >> 1) as usize];
-        Node { atom: node.atom, low: node.low.flipped_like(cond), high: node.high.flipped_like(cond) }
-    }
-
-    /// `high` where `atom` holds and `low` elsewhere. The atom must be newer than any in them.
-    fn branch(&mut self, atom: Cond, low: Cond, high: Cond) -> Cond {
-        self.node(self.top(atom).atom, low, high)
-    }
-
-    /// The newest atom of two conditions, and what each is where it fails and where it holds.
-    fn split(&self, a: Cond, b: Cond) -> (u32, (Cond, Cond), (Cond, Cond)) {
-        let (top_a, top_b) = (self.top(a), self.top(b));
-        let atom = top_a.atom.max(top_b.atom);
-        let halves = |cond, top: Node| if top.atom == atom { (top.low, top.high) } else { (cond, cond) };
-        (atom, halves(a, top_a), halves(b, top_b))
-    }
-
-    /// Stops at the first way to meet both, and makes no nodes. If that is too costly to find, there may be one.
-    fn overlap(&mut self, a: Cond, b: Cond) -> bool {
-        if let Some(plain) = plain_and(a, b) {
-            return !plain.is_false();
-        }
-        let key = (a.min(b), a.max(b));
-        if let Some(&known) = self.overlaps.get(&key) {
-            return known;
-        }
-        let Some(steps_left) = self.steps_left.checked_sub(1) else { return true };
-        let is_asked = std::mem::replace(&mut self.steps_left, steps_left) == STEP_BUDGET;
-        let (_, (low_a, high_a), (low_b, high_b)) = self.split(a, b);
-        let overlaps = self.overlap(low_a, low_b) || self.overlap(high_a, high_b);
-        // On the way to a yes, no pair is met twice.
-        if is_asked || !overlaps {
-            self.overlaps.insert(key, overlaps);
-        }
-        overlaps
-    }
-
-    fn and(&mut self, a: Cond, b: Cond) -> Option<Cond> {
-        if let Some(plain) = plain_and(a, b) {
-            return Some(plain);
-        }
-        let key = (a.min(b), a.max(b));
-        if let Some(&known) = self.conjunctions.get(&key) {
-            return Some(known);
-        }
-        self.steps_left = self.steps_left.checked_sub(1)?;
-        let (atom, (low_a, high_a), (low_b, high_b)) = self.split(a, b);
-        let (low, high) = (self.and(low_a, low_b)?, self.and(high_a, high_b)?);
-        let result = self.node(atom, low, high);
-        self.conjunctions.insert(key, result);
-        Some(result)
-    }
-
-    fn scaled(&self, bound: usize) -> usize {
-        bound >> (self.nodes.len() / NODES_PER_HALVING).min(MAX_HALVINGS)
-    }
-
-    fn is_within(&mut self, conds: impl Iterator<Item = Cond>, nodes: usize) -> bool {
-        let mut nodes_left = self.scaled(nodes).max(STAND_IN_NODES);
-        self.visits.resize(self.nodes.len(), 0);
-        self.visit += 1;
-        let mut pending: SmallVec<[Cond; 32]> = SmallVec::new();
-        for cond in conds {
-            pending.push(cond);
-            while let Some(cond) = pending.pop() {
-                let Node { atom, low, high } = self.top(cond);
-                // The machine's atoms are the oldest, so nothing else lies below one.
-                let counts = atom > 0 && self.atoms[atom as usize - 1].kind != AtomKind::Machine;
-                if counts && std::mem::replace(&mut self.visits[(cond.0 >> 1) as usize], self.visit) != self.visit {
-                    let Some(left) = nodes_left.checked_sub(1) else { return false };
-                    nodes_left = left;
-                    pending.extend([low, high]);
-                }
-            }
-        }
-        true
-    }
-
-    fn rewrite(&mut self, cond: Cond, fate: &dyn Fn(&Atom) -> Fate, done: &mut FxHashMap<Cond, Cond>) -> Option<Cond> {
-        let Node { atom, low, high } = self.top(cond);
-        if atom == 0 {
-            return Some(cond);
-        }
-        if let Some(&known) = done.get(&cond) {
-            return Some(known);
-        }
-        let result = match fate(&self.atoms[atom as usize - 1]) {
-            Fate::Set(truth) => self.rewrite(if truth { high } else { low }, fate, done)?,
-            other => {
-                let (low, high) = (self.rewrite(low, fate, done)?, self.rewrite(high, fate, done)?);
-                if matches!(other, Fate::Keep) { self.node(atom, low, high) } else { !self.and(!low, !high)? }
-            }
-        };
-        done.insert(cond, result);
-        Some(result)
-    }
-}
-
-#[inline]
-fn plain_and(a: Cond, b: Cond) -> Option<Cond> {
-    match (a, b) {
-        (Cond::TRUE, other) | (other, Cond::TRUE) => Some(other),
-        (Cond::FALSE, _) | (_, Cond::FALSE) => Some(Cond::FALSE),
-        _ if a == b => Some(a),
-        _ => (a == !b).then_some(Cond::FALSE),
-    }
-}
+#[derive(Clone, Default)]
+pub struct Logic(Rc<Shared>);
 
 impl Logic {
+    fn diagram(&self) -> RefMut<'_, Diagram> {
+        self.0.diagram.borrow_mut()
+    }
+
     pub fn atom(&self, kind: AtomKind, subject: impl Into<SmolStr>, predicate: impl Into<SmolStr>) -> Cond {
-        let mut diagram = self.0.borrow_mut();
-        diagram.atoms.push(Atom { kind, subject: subject.into(), predicate: predicate.into() });
-        let atom = diagram.atoms.len() as u32;
-        diagram.node(atom, Cond::FALSE, Cond::TRUE)
+        self.diagram().add_atom(Atom { kind, subject: subject.into(), predicate: predicate.into() })
     }
 
     pub fn unknown(&self) -> Cond {
@@ -261,29 +77,26 @@ impl Logic {
 
     /// `None` if the result is too costly.
     pub fn try_and(&self, a: Cond, b: Cond) -> Option<Cond> {
-        let mut diagram = self.0.borrow_mut();
-        diagram.steps_left = STEP_BUDGET;
-        if diagram.conjunctions.len() > MAX_REMEMBERED {
-            diagram.conjunctions.clear();
-        }
-        diagram.and(a, b)
+        self.diagram().with_budget().and(a, b)
     }
 
     #[inline]
     pub fn and(&self, a: Cond, b: Cond) -> Cond {
-        plain_and(a, b).or_else(|| self.try_and(a, b)).unwrap_or_else(|| self.blurred_and(a, b))
+        plain_and(a, b).unwrap_or_else(|| self.costly_and(a.min(b), a.max(b)))
     }
 
-    #[cold]
-    fn blurred_and(&self, a: Cond, b: Cond) -> Cond {
-        let both = self.try_and(self.bounded(a), self.bounded(b)).unwrap_or_else(|| self.unknown());
-        self.0.borrow_mut().conjunctions.insert((a.min(b), a.max(b)), both);
-        both
+    fn costly_and(&self, a: Cond, b: Cond) -> Cond {
+        let known = self.0.blurred.borrow().get(&(a, b)).copied();
+        known.or_else(|| self.diagram().with_scaled_budget().and(a, b)).unwrap_or_else(|| {
+            let both = self.try_and(self.bounded(a), self.bounded(b)).unwrap_or_else(|| self.unknown());
+            self.0.blurred.borrow_mut().insert((a, b), both);
+            both
+        })
     }
 
     /// Whether the conditions together have at most so many nodes on options and unknowns.
-    pub fn is_within(&self, conds: impl IntoIterator<Item = Cond>, nodes: usize) -> bool {
-        self.0.borrow_mut().is_within(conds.into_iter(), nodes)
+    pub fn is_within(&self, conds: impl IntoIterator<Item = Cond, IntoIter: Clone>, nodes: usize) -> bool {
+        self.diagram().is_within(conds.into_iter(), nodes)
     }
 
     /// `cond`, or a small stand-in for it if it is large. Without this, tests on the results of earlier tests, as in a
@@ -293,7 +106,7 @@ impl Logic {
     /// the defaults decide.
     pub fn bounded(&self, cond: Cond) -> Cond {
         let regular = cond.flipped_like(cond);
-        if let Some(known) = self.0.borrow().bounded.get(&regular) {
+        if let Some(known) = self.0.bounded.borrow().get(&regular) {
             return known.flipped_like(cond);
         }
         let is_small = |cond| self.is_within([cond], MAX_NODES);
@@ -304,7 +117,7 @@ impl Logic {
         let between = |cond: Cond, atom: Cond, forgets: fn(AtomKind) -> bool| {
             let may = |cond| self.rewrite(cond, |it| if forgets(it.kind) { Fate::Forget } else { Fate::Keep });
             let (surely, perhaps) = (!may(!cond), may(cond));
-            self.0.borrow_mut().branch(atom, surely, perhaps)
+            self.diagram().branch(atom, surely, perhaps)
         };
         let mut blurred = between(regular, self.unknown(), |kind| kind == AtomKind::Unknown);
         if !is_small(blurred) {
@@ -313,9 +126,9 @@ impl Logic {
             let by_default = between(self.by_default(regular), unknown, beyond_machine);
             let otherwise = between(regular, unknown, beyond_machine);
             let has_options = self.atom(AtomKind::Choice, "", "");
-            blurred = self.0.borrow_mut().branch(has_options, by_default, otherwise);
+            blurred = self.diagram().branch(has_options, by_default, otherwise);
         }
-        self.0.borrow_mut().bounded.insert(regular, blurred);
+        self.0.bounded.borrow_mut().insert(regular, blurred);
         blurred.flipped_like(cond)
     }
 
@@ -347,12 +160,7 @@ impl Logic {
     }
 
     fn search_for_overlap(&self, a: Cond, b: Cond) -> bool {
-        let mut diagram = self.0.borrow_mut();
-        if diagram.overlaps.len() > MAX_REMEMBERED {
-            diagram.overlaps.clear();
-        }
-        diagram.steps_left = STEP_BUDGET;
-        diagram.overlap(a, b)
+        self.diagram().with_budget().overlap(a, b)
     }
 
     /// `cond` for one who knows that `given` holds: plainly true or false, if that decides it.
@@ -366,19 +174,13 @@ impl Logic {
     }
 
     pub fn rewrite(&self, cond: Cond, fate: impl Fn(&Atom) -> Fate) -> Cond {
-        let mut diagram = self.0.borrow_mut();
-        diagram.steps_left = STEP_BUDGET;
-        diagram.rewrite(cond, &fate, &mut FxHashMap::default()).unwrap_or(Cond::TRUE)
+        self.diagram().with_budget().rewrite(cond, &fate, &mut FxHashMap::default()).unwrap_or(Cond::TRUE)
     }
 
     /// As `rewrite`, for a `fate` that is always the same under its name. The results are kept.
     pub fn named_rewrite(&self, name: &'static str, cond: Cond, fate: impl Fn(&Atom) -> Fate) -> Cond {
-        let mut diagram = self.0.borrow_mut();
-        let mut done = std::mem::take(diagram.rewrites.entry(name).or_default());
-        diagram.steps_left = STEP_BUDGET;
-        let result = diagram.rewrite(cond, &fate, &mut done);
-        diagram.rewrites.insert(name, done);
-        result.unwrap_or(Cond::TRUE)
+        let mut rewrites = self.0.rewrites.borrow_mut();
+        self.diagram().with_budget().rewrite(cond, &fate, rewrites.entry(name).or_default()).unwrap_or(Cond::TRUE)
     }
 
     /// What is left of `cond` when the user has chosen nothing.
@@ -399,7 +201,7 @@ impl Logic {
 
     /// The atoms that are true in one way to meet `cond`, with few of them true.
     pub fn witness(&self, mut cond: Cond) -> Vec<Atom> {
-        let diagram = self.0.borrow();
+        let diagram = self.diagram();
         let mut true_atoms = Vec::new();
         while let Node { atom: atom @ 1.., low, high } = diagram.top(cond) {
             true_atoms.extend(low.is_false().then(|| diagram.atoms[atom as usize - 1].clone()));
@@ -421,7 +223,6 @@ impl Logic {
 
     /// Roughly the memory in use.
     pub fn bytes(&self) -> usize {
-        let diagram = self.0.borrow();
-        diagram.nodes.len() * 48 + diagram.conjunctions.len() * 24
+        self.diagram().bytes()
     }
 }

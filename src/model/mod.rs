@@ -5,6 +5,7 @@
 mod calls;
 mod device_code;
 mod device_links;
+mod diagram;
 mod events;
 mod flags;
 mod flow;
@@ -29,13 +30,14 @@ use smol_str::SmolStr;
 pub use calls::Call;
 pub use device_code::{Definition, DeviceReference};
 pub use device_links::{DeviceInput, RESOLVES, SEPARABLE, Unlinked};
+pub use diagram::Cond;
 pub use events::*;
 pub use flags::{ArchChoice, Channel, Flag};
 pub use flow::{Flow, Sink};
 pub use includes::IncludeGraph;
 pub use linked_code::{LinkedCode, UndefinedCall};
 pub use links::Linked;
-pub use logic::{Atom, AtomKind, Cond, Fate, Logic};
+pub use logic::{Atom, AtomKind, Fate, Logic};
 pub use machine::{BUILD_TYPES, Language, Machine};
 pub use members::Member;
 pub use sources::{Located, Unit};
@@ -179,7 +181,7 @@ impl<'f> Model<'f> {
     pub fn runs(&self, site: Site) -> &[Step] {
         let sorted = self.steps_by_site.get_or_init(|| {
             let mut steps = self.steps.clone();
-            steps.sort_by_key(|step| step.site);
+            steps.sort_unstable_by_key(|step| (step.site, step.order));
             steps
         });
         &sorted[sorted.partition_point(|step| step.site < site)..sorted.partition_point(|step| step.site <= site)]

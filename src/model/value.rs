@@ -65,9 +65,20 @@ impl Piece {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Value {
     pub pieces: SmallVec<[Piece; 1]>,
+}
+
+/// `SmallVec`'s own clone goes item by item, which is several times slower.
+impl Clone for Value {
+    fn clone(&self) -> Value {
+        match &*self.pieces {
+            [] => Value::default(),
+            [piece] => piece.clone().into(),
+            pieces => Value { pieces: SmallVec::from_vec(pieces.to_vec()) },
+        }
+    }
 }
 
 impl From<Piece> for Value {
@@ -195,19 +206,30 @@ impl Value {
         logic.any(self.pieces.iter().map(|piece| piece.cond))
     }
 
-    fn with_conditions(&self, change: impl Fn(Cond) -> Cond) -> Value {
-        let kept = self.pieces.iter().map(|piece| (piece, change(piece.cond))).filter(|(_, cond)| !cond.is_false());
-        kept.map(|(piece, cond)| Piece { cond, ..piece.clone() }).collect()
-    }
-
     /// The value as it is where `given` holds.
     pub fn given(&self, logic: &Logic, given: Cond) -> Value {
-        if self.is_unconditional() { self.clone() } else { self.with_conditions(|cond| logic.given(given, cond)) }
+        if self.is_unconditional() {
+            return self.clone();
+        }
+        let mut pieces = SmallVec::with_capacity(self.pieces.len());
+        for run in self.pieces.chunk_by(|a, b| a.cond == b.cond) {
+            let cond = logic.given(given, run[0].cond);
+            if !cond.is_false() {
+                run.iter().for_each(|piece| pieces.push(Piece { cond, ..piece.clone() }));
+            }
+        }
+        Value { pieces }
     }
 
     /// The value where `guard` holds, and nothing elsewhere.
-    pub fn guarded(self, logic: &Logic, guard: Cond) -> Value {
-        if guard.is_true() { self } else { self.with_conditions(|cond| logic.and(guard, cond)) }
+    pub fn guarded(mut self, logic: &Logic, guard: Cond) -> Value {
+        if !guard.is_true() {
+            self.pieces.retain_mut(|piece| {
+                piece.cond = logic.and(guard, piece.cond);
+                !piece.cond.is_false()
+            });
+        }
+        self
     }
 
     /// Joins the texts, with nothing between them.
@@ -252,6 +274,13 @@ impl Value {
 
     /// Each form that the value takes where `given` holds. `None` if there are too many.
     pub fn alternatives(&self, logic: &Logic, given: Cond) -> Option<Vec<Word>> {
+        if let [piece] = &*self.pieces
+            && piece.cond.is_true()
+            && !piece.text.is_empty()
+            && !given.is_false()
+        {
+            return Some(vec![Word { text: self.text(), cond: given, value: self.clone() }]);
+        }
         let mut cases: SmallVec<[Cond; 4]> = SmallVec::from_slice(&[given]);
         for run in self.pieces.chunk_by(|a, b| a.cond == b.cond).filter(|run| !run[0].cond.is_true()) {
             for index in 0..cases.len() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::fault;
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{ArchChoice, Atom, AtomKind, Cond, Fate, Flow, Model, Piece, PieceKind, Setting, Target};
+use crate::model::*;
 use crate::nvcc::{Architecture, oldest_architecture};
 use crate::project::Project;
 use crate::syntax::{Site, Span, Version};
@@ -19,7 +19,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let mut fix = None;
     let mut seen = BTreeSet::new();
     for target in model.cuda_targets() {
-        for choice in model.architectures(target).iter().filter(|choice| !may_be_guarded(model, choice)) {
+        for choice in choices(model, target).iter().filter(|choice| !may_be_guarded(model, choice)) {
             let Some((architecture, severity, cond, why)) = judge(model, choice) else { continue };
             let span = number_piece(choice, architecture).map_or(choice.origin(), |piece| piece.origin);
             let span = if choice.origin().contains(span) { choice.origin() } else { span };
@@ -48,14 +48,32 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Where the project reworks `CUDA_NVCC_FLAGS` beyond our following, the architectures that it has put there still count.
+fn choices(model: &Model, target: &Target) -> Vec<ArchChoice> {
+    let mut choices = model.architectures(target).to_vec();
+    let flags = model.nvcc_flags(target);
+    let writes =
+        || model.writes_to("CUDA_NVCC_FLAGS").filter(|write| model.is_within(target.directory(), write.step.directory));
+    let is_blur = |flag: &Flag| {
+        let has_origin = |write: &Write| {
+            write.value.pieces.iter().any(|it| it.kind == PieceKind::Literal && it.origin == flag.origin())
+        };
+        flag.words[0].is_only(Unknown::Other) && writes().any(has_origin)
+    };
+    if choices.is_empty() && flags.iter().any(is_blur) {
+        for write in writes().filter(|write| write.step.order < target.step.order) {
+            let words =
+                write.value.words(&model.logic, Separators::Words, model.logic.and(write.step.cond, target.cond()));
+            choices.extend(ArchChoice::of_flags(&model.logic, &Flag::parse(&model.logic, &words, Channel::NvccFlags)));
+        }
+    }
+    choices
+}
+
 /// Whether it is chosen only for some values of a version that we cannot compute, which may be the toolkit's.
 fn may_be_guarded(model: &Model, choice: &ArchChoice) -> bool {
     let fate = |atom: &Atom| {
-        if atom.kind == AtomKind::Unknown && atom.predicate.starts_with("is below") {
-            Fate::Set(false)
-        } else {
-            Fate::Keep
-        }
+        if atom.kind == AtomKind::Unknown && atom.is_upper_bound() { Fate::Set(false) } else { Fate::Keep }
     };
     model.logic.named_rewrite("with new versions", choice.cond, fate).is_false()
 }
@@ -135,7 +153,7 @@ fn drop_all(model: &Model, version: Version) -> Option<Fix> {
     let mut removals: BTreeMap<Span, (Written, bool)> = BTreeMap::new();
     let mut computed: BTreeMap<Site, BTreeSet<Architecture>> = BTreeMap::new();
     for target in model.cuda_targets() {
-        let choices = model.architectures(target);
+        let choices = choices(model, target);
         let supported = choices.iter().filter(|it| unsupported(it, version).is_none() && !it.is_left_to_others());
         let mut covered = model.logic.any(supported.map(|choice| choice.cond));
         // The last one is replaced, as that is where PTX usually is.

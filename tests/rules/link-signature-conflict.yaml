@@ -26,3 +26,15 @@ cases:
         add_executable(app main.cpp)
         target_link_libraries(app PRIVATE m)
       endif()
+  two targets whose names are not known:
+    cmake: |
+      execute_process(COMMAND ./name.sh OUTPUT_VARIABLE name)
+      macro(add_gpu_tool)
+        cuda_add_executable(${name} main.cu)
+      endmacro()
+      macro(link_other_tool)
+        target_link_libraries(${name} PRIVATE m)
+      endmacro()
+      add_gpu_tool()
+      execute_process(COMMAND ./other.sh OUTPUT_VARIABLE name)
+      link_other_tool()

@@ -125,3 +125,27 @@ cases:
         endif()
       endif()
       add_executable(app main.cu)
+  in flags that are reworked beyond following:
+    args: --cuda-version 12.9
+    cmake: |
+      cmake_minimum_required(VERSION 3.10)
+      project(demo CXX)
+      find_package(CUDA REQUIRED)
+      set(CUDA_NVCC_FLAGS -arch=sm_30) #~ error: CUDA 12.9 cannot
+      foreach(number RANGE 60)
+        if(WITH_PART_${number})
+          set(CUDA_NVCC_FLAGS -DPART_${number})
+        endif()
+      endforeach()
+      cuda_add_executable(app main.cu)
+    fixed: |
+      cmake_minimum_required(VERSION 3.10)
+      project(demo CXX)
+      find_package(CUDA REQUIRED)
+      set(CUDA_NVCC_FLAGS -arch=sm_50)
+      foreach(number RANGE 60)
+        if(WITH_PART_${number})
+          set(CUDA_NVCC_FLAGS -DPART_${number})
+        endif()
+      endforeach()
+      cuda_add_executable(app main.cu)

@@ -111,3 +111,18 @@ fn a_project_is_not_fixed_at_the_cost_of_a_neighbour_that_was_not_named() {
     ]);
     folder.fix_changes_nothing("a").exits(1);
 }
+
+#[test]
+fn a_large_tree_is_evaluated_only_if_something_in_it_can_matter() {
+    let endless = "cmake_minimum_required(VERSION 3.20)\nproject(demo CXX)\nwhile(TRUE)\nendwhile()\n";
+    let large = |top: &str, extra: (&str, &str)| {
+        let folder = Folder::with(&[(LIST, top), ("config.h.cmake", "/* no CMake */\n"), extra]);
+        (0..200).for_each(|number| folder.write(&format!("parts/{number}.cmake"), "option(FAST \"As CUDA is\")\n"));
+        folder
+    };
+    large(endless, ("notes.txt", "")).run("").exits(0);
+    for sign in [("kernel.cu", ""), ("gpu.cmake", "enable_language(CUDA)\n"), ("gpu.cmake", "CUDA_ADD_LIBRARY(a)\n")] {
+        large(endless, sign).run("").exits(2).says("a loop runs more than the limit");
+    }
+    assert_eq!(large("include(flags.cmake)\n", ("flags.cmake", "if(")).faults(""), ["flags.cmake:1 syntax-error"]);
+}

@@ -3,6 +3,7 @@
 use smol_str::SmolStr;
 
 use super::targets::Visibility;
+use crate::cuda::SourceKind;
 use crate::eval::expand::{Settle, after, has};
 use crate::eval::scope::Binding;
 use crate::eval::{Arg, Evaluator};
@@ -108,7 +109,13 @@ impl Evaluator<'_, '_> {
         let exists = if let Owner::Target(id) = owner { self.model.target(*id).cond() } else { Cond::TRUE };
         let guard = logic.given(exists, step.cond);
         if let Some((setting, visibility)) = setting_of(name).filter(|_| !matches!(owner, Owner::Global)) {
-            let entries = self.entries(values, visibility);
+            let is_for_host =
+                matches!(owner, Owner::Source(_, path) if SourceKind::of(path).is_some() && !path.ends_with(".cu"));
+            let conds = values.iter().flat_map(|arg| &arg.value.pieces).map(|piece| piece.cond);
+            // Code for each kind of processor gets its own flags, file by file. None of them is for nvcc.
+            let blurred = (is_for_host && has_too_many_forms(conds))
+                .then(|| [Arg { value: self.unknown(name.clone()), ..values[0].clone() }]);
+            let entries = self.entries(blurred.as_ref().map_or(values, |it| it), visibility);
             let entries = self.as_setting(setting, entries);
             let Some(settings) = self.settings_of(owner) else { return };
             let old = settings.get_mut(setting).iter_mut().filter(|_| change == Change::Replace);

@@ -2,7 +2,7 @@
 
 use crate::catalog::{RuleId, Severity};
 use crate::finding::Finding;
-use crate::model::Model;
+use crate::model::{Model, Step};
 use crate::rules::fault;
 use crate::syntax::Version;
 
@@ -16,7 +16,9 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
         .filter(|target| target.legacy.is_some_and(|id| model.compile(id).link_keyword.known().is_some()))
     {
         let Some((&(implicit, has_keyword), later)) = target.link_calls.split_first() else { continue };
-        for (call, _) in later.iter().filter(|(_, keyword)| *keyword != has_keyword) {
+        // Elsewhere, a name that we do not know may be another target's.
+        let is_its_own = |call: &Step| !target.name.contains('$') || call.frame == implicit.frame;
+        for (call, _) in later.iter().filter(|(call, keyword)| *keyword != has_keyword && is_its_own(call)) {
             let (with, without) = if has_keyword { ("without", "with") } else { ("with", "without") };
             let message =
                 format!("`{}` is linked {with} a keyword here, but FindCUDA has linked it {without} one", target.name);

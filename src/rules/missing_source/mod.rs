@@ -98,7 +98,7 @@ fn sources_that_declare<'a>(
 /// Whether the text has both the name and the scope of something that another file exports.
 fn may_declare(text: &[u8], path: &str, exports: &Exports) -> bool {
     let mut has_scope: FxHashMap<&str, bool> = FxHashMap::from_iter([("", true)]);
-    let named = cuda::words(text).filter_map(|word| exports.get(word)).flatten();
+    let named = cuda::words_before_parenthesis(text).filter_map(|word| exports.get(word)).flatten();
     named
         .filter(|(exporter, _)| *exporter != path)
         .any(|(_, Symbol { scope, .. })| *has_scope.entry(scope).or_insert_with(|| cuda::has_word(text, scope)))

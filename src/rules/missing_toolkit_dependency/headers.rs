@@ -120,16 +120,15 @@ fn lack<'a>(model: &Model, target: &'a Target) -> Option<Lack<'a>> {
     }
     let links = model.entries(target, Setting::Links).into_iter().map(|link| link.word);
     let links = links.filter(|link| link.text.starts_with("CUDA::") || model.may_be_unknown_target(link));
+    let others = folders.iter().filter(|it| !is_findcudas(it)).map(|it| it.cond).chain(links.map(|it| it.cond));
+    let otherwise = logic.or(logic.any(others), unread);
+    if logic.implies(target.cond(), otherwise) {
+        return None;
+    }
     let flags = model.language_flags(target, Language::Cxx, target.cond());
     let flags =
         flags.iter().filter(|flag| matches!(flag.name, "" | "I" | "isystem") && flag.words.iter().any(may_be_toolkits));
-    let otherwise = folders
-        .iter()
-        .filter(|it| !is_findcudas(it))
-        .map(|it| it.cond)
-        .chain(links.map(|it| it.cond))
-        .chain(flags.map(|it| it.cond));
-    let otherwise = logic.or(logic.any(otherwise), unread);
+    let otherwise = logic.or(otherwise, logic.any(flags.map(|flag| flag.cond)));
     let toolkit = model.unmet(target.cond(), logic.or(otherwise, by_findcuda));
     let cccl = if has_moved { model.unmet(logic.and(target.cond(), by_findcuda), otherwise) } else { Cond::FALSE };
     (model.can_hold(toolkit) || model.can_hold(cccl)).then_some(Lack { target, toolkit, cccl })
