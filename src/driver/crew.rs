@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::thread::{self, Scope};
 
 /// Room for the evaluator's deepest recursion. Only the part that is used takes memory.
 const STACK_SIZE: usize = if cfg!(debug_assertions) { 512 << 20 } else { 128 << 20 };
@@ -21,26 +21,18 @@ pub struct Crew<'scope, 'env, State> {
     spare_time: Option<Arc<()>>,
 }
 
-/// Runs `work` with a new crew, on a thread with a large stack.
-pub fn lead<'scope, 'env, State: Default + 'scope, T: Send + 'scope>(
+/// Runs `work` with a new crew, on a large stack. That takes no new thread, which a small project would wait for.
+pub fn lead<'scope, 'env, State: Default + 'scope, T>(
     scope: &'scope Scope<'scope, 'env>,
-    work: impl FnOnce(&mut Crew<'scope, 'env, State>) -> T + Send + 'scope,
+    work: impl FnOnce(&mut Crew<'scope, 'env, State>) -> T,
 ) -> T {
-    let leader = spawn(scope, move || {
+    stacker::grow(STACK_SIZE, || {
         work(&mut Crew { scope, own: State::default(), others: None, spare_time: Some(Arc::new(())) })
-    });
-    leader.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
+    })
 }
 
 fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
-}
-
-fn spawn<'scope, T: Send + 'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    work: impl FnOnce() -> T + Send + 'scope,
-) -> ScopedJoinHandle<'scope, T> {
-    thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).expect("a thread can be started")
 }
 
 impl<'scope, 'env, State: Default + 'scope> Crew<'scope, 'env, State> {
@@ -90,10 +82,11 @@ impl<'scope, 'env, State: Default + 'scope> Crew<'scope, 'env, State> {
 
     fn start(scope: &'scope Scope<'scope, 'env>) -> Sender<Job<'scope, State>> {
         let (sender, jobs) = channel::<Job<State>>();
-        spawn(scope, move || {
+        let serve = move || {
             let mut state = State::default();
             jobs.into_iter().for_each(|job| job(&mut state));
-        });
+        };
+        thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, serve).expect("a thread can be started");
         sender
     }
 }

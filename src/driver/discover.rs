@@ -7,6 +7,7 @@ use super::root::Root;
 use super::scope::{LIST_FILE, Named, declares_project, outermost};
 use super::signs::is_large_without_cuda;
 use crate::config::Configs;
+use crate::cuda::SourceKind;
 use crate::files::{File, Files, Tree, paths, walk};
 use crate::make;
 
@@ -70,12 +71,17 @@ impl<'a, 'scope, 'env, 'f: 'env> Finder<'a, 'scope, 'env, 'f> {
         self.evaluate_roots(vec![root])
     }
 
-    /// While one core evaluates, another parses the files that it is likely to reach, and outlines the CUDA sources.
+    /// While one core evaluates, another parses the files that it is likely to reach, and outlines the CUDA sources
+    /// and then the headers.
     fn read_ahead(&self, cmake_files: &[String], sources: &[String]) {
         let files = self.files;
-        let cuda: Vec<String> =
+        let mut cuda: Vec<String> =
             sources.iter().filter(|it| it.ends_with(".cu") || it.ends_with(".cuh")).cloned().collect();
         if cmake_files.len() + cuda.len() >= MIN_READ_AHEAD {
+            let is_header =
+                |path: &&String| SourceKind::of(path) == Some(SourceKind::Header) && !path.ends_with(".cuh");
+            let headers = if cuda.is_empty() { &[] } else { sources };
+            cuda.extend(headers.iter().filter(is_header).cloned());
             let mut scripts: Vec<&File> = cmake_files.iter().filter_map(|path| files.read(path).ok()).collect();
             scripts.sort_by_cached_key(|file| depth(&file.path));
             let parsing = scripts.into_iter().map(|file| _ = file.script());

@@ -82,8 +82,13 @@ impl Evaluator<'_, '_> {
             }
             // Torn into items that come and go, a generator expression could not be put together again.
             let separators = if value.is_unconditional() { Separators::List } else { Separators::Arguments };
+            // Neighbours mostly share their condition.
+            let mut last = (Cond::TRUE, Cond::TRUE);
             for item in value.items(self.logic, separators) {
-                match self.logic.given(self.cond, item.cond) {
+                if item.cond != last.0 {
+                    last = (item.cond, self.logic.given(self.cond, item.cond));
+                }
+                match last.1 {
                     Cond::FALSE => {}
                     cond => add(item.value, cond),
                 }

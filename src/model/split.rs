@@ -54,7 +54,10 @@ impl Splitter<'_> {
     fn cut(&mut self, piece: &Piece, separators: Separators) {
         let bytes = piece.text.as_bytes();
         let mut start = 0;
-        for (at, &byte) in bytes.iter().enumerate() {
+        let is_mark = |(_, byte): &(usize, &u8)| {
+            matches!(byte, b'<' | b'>' | b'[' | b']' | b';' | b'"' | b'\'' | b' ' | b'\t' | b'\n' | b'\r')
+        };
+        for (at, &byte) in bytes.iter().enumerate().filter(is_mark) {
             let is_escaped = at > 0 && bytes[at - 1] == b'\\';
             // Where the text before this byte ends, and whether an item ends with it.
             let (end, ends_item) = match (separators, byte) {

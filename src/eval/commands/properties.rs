@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::targets::Visibility;
-use crate::cuda::SourceKind;
+
 use crate::eval::expand::{Settle, after, has};
 use crate::eval::scope::Binding;
 use crate::eval::{Arg, Evaluator};
@@ -106,25 +106,7 @@ impl Evaluator<'_, '_> {
 
     fn change_property(&mut self, owner: &Owner, name: &SmolStr, values: &[Arg], change: Change) {
         let (logic, step) = (self.logic, self.step());
-        let exists = if let Owner::Target(id) = owner { self.model.target(*id).cond() } else { Cond::TRUE };
-        let guard = logic.given(exists, step.cond);
-        if let Some((setting, visibility)) = setting_of(name).filter(|_| !matches!(owner, Owner::Global)) {
-            let is_for_host =
-                matches!(owner, Owner::Source(_, path) if SourceKind::of(path).is_some() && !path.ends_with(".cu"));
-            let conds = values.iter().flat_map(|arg| &arg.value.pieces).map(|piece| piece.cond);
-            // Code for each kind of processor gets its own flags, file by file. None of them is for nvcc.
-            let blurred = (is_for_host && has_too_many_forms(conds))
-                .then(|| [Arg { value: self.unknown(name.clone()), ..values[0].clone() }]);
-            let entries = self.entries(blurred.as_ref().map_or(values, |it| it), visibility);
-            let entries = self.as_setting(setting, entries);
-            let Some(settings) = self.settings_of(owner) else { return };
-            let old = settings.get_mut(setting).iter_mut().filter(|_| change == Change::Replace);
-            for entry in old.filter(|entry| (entry.is_own, entry.is_passed_on) == (visibility.0, visibility.1)) {
-                entry.word.cond = logic.and(entry.word.cond, !guard);
-            }
-            settings.get_mut(setting).retain(|entry| !entry.word.cond.is_false());
-            return settings.get_mut(setting).extend(entries);
-        }
+        let guard = self.guard_for(owner);
         if let (Owner::Target(id), "SOURCES") = (owner, name.as_str()) {
             let entries = self.entries(values, Visibility(true, false));
             return self.add_sources(*id, entries);
@@ -145,12 +127,57 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn change_properties(&mut self, owners: &[(Owner, Cond)], name: &Arg, values: &[Arg], change: Change) {
-        for (owner, cond) in owners {
-            self.under(*cond, |this| {
-                this.for_each_name(name, |this, name| this.change_property(owner, name, values, change))
-            });
+    /// A property that is one of the model's settings. Its entries are worked out once, for however many owners.
+    fn change_setting(
+        &mut self,
+        owner: &Owner,
+        setting: Setting,
+        visibility: Visibility,
+        entries: &[Entry],
+        change: Change,
+    ) {
+        let (logic, step) = (self.logic, self.step());
+        let guard = self.guard_for(owner);
+        let Some(settings) = self.settings_of(owner) else { return };
+        let all = settings.get_mut(setting);
+        let old = all.iter_mut().filter(|_| change == Change::Replace);
+        for entry in old.filter(|entry| (entry.is_own, entry.is_passed_on) == (visibility.0, visibility.1)) {
+            entry.word.cond = logic.and(entry.word.cond, !guard);
         }
+        all.extend(entries.iter().map(|entry| Entry {
+            word: Word { cond: logic.and(entry.word.cond, step.cond), ..entry.word.clone() },
+            step,
+            ..*entry
+        }));
+        all.retain(|entry| !entry.word.cond.is_false());
+        self.count_bytes(size_of_val(entries));
+    }
+
+    /// When the running command reaches an owner, given that it exists.
+    fn guard_for(&self, owner: &Owner) -> Cond {
+        let exists = if let Owner::Target(id) = owner { self.model.target(*id).cond() } else { Cond::TRUE };
+        self.logic.given(exists, self.cond)
+    }
+
+    fn change_properties(&mut self, owners: &[(Owner, Cond)], name: &Arg, values: &[Arg], change: Change) {
+        if owners.is_empty() {
+            return;
+        }
+        self.for_each_name(name, |this, name| {
+            let setting =
+                setting_of(name).filter(|_| !matches!(owners[0].0, Owner::Global)).map(|(setting, visibility)| {
+                    let entries = this.entries(values, visibility);
+                    (setting, visibility, this.as_setting(setting, entries))
+                });
+            for (owner, cond) in owners {
+                this.under(*cond, |this| match &setting {
+                    Some((setting, visibility, entries)) => {
+                        this.change_setting(owner, *setting, *visibility, entries, change)
+                    }
+                    None => this.change_property(owner, name, values, change),
+                });
+            }
+        });
     }
 
     pub(super) fn set_property(&mut self, args: &[Arg]) {
