@@ -62,7 +62,8 @@ impl Symbol {
 
     /// Whether both name the same function or variable. Overloads are not told apart.
     pub fn is_same_as(&self, other: &Symbol) -> bool {
-        self.at.name == other.at.name && self.scope == other.scope
+        let is_variable = |it: &Symbol| it.kind == SymbolKind::DeviceVariable;
+        self.at.name == other.at.name && self.scope == other.scope && is_variable(self) == is_variable(other)
     }
 }
 

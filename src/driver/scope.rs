@@ -60,10 +60,16 @@ impl Named {
     }
 }
 
-/// Whether a `CMakeLists.txt` is written to be configured by itself.
+/// Whether a `CMakeLists.txt` is written to be configured by itself. Many that are not still name a minimum.
 pub fn declares_project(files: &Files, list_file: &str) -> bool {
     files.read(list_file).is_ok_and(|file| {
-        file.commands().any(|(_, command)| matches!(command.name.as_str(), "project" | "cmake_minimum_required"))
+        let has = |name| file.commands().any(|(_, command)| command.name == name);
+        let loads_findcuda = || {
+            let searches = file.commands().filter(|(_, it)| it.name == "find_package" || it.name == "include");
+            let mut names = searches.filter_map(|(_, it)| it.arguments.first());
+            names.any(|name| matches!(files.text(name.content), "CUDA" | "FindCUDA"))
+        };
+        has("project") || (has("cmake_minimum_required") && (has("enable_language") || loads_findcuda()))
     })
 }
 

@@ -32,6 +32,16 @@ pub struct Definition {
     outer_arguments: Option<Rc<MacroArguments>>,
 }
 
+impl Definition {
+    fn is_same_as(&self, other: &Definition) -> bool {
+        let is_as_written = |it: &Definition| it.outer_arguments.is_none();
+        (self.site, &self.parameters) == (other.site, &other.parameters)
+            && self.policies == other.policies
+            && is_as_written(self)
+            && is_as_written(other)
+    }
+}
+
 pub struct MacroArguments {
     definition: Rc<Definition>,
     args: Vec<Arg>,
@@ -53,9 +63,13 @@ impl<'f> Evaluator<'_, 'f> {
             policies: self.policies.current.clone(),
             outer_arguments: self.macro_arguments.clone(),
         };
-        let (logic, cond) = (self.logic, self.cond);
+        let (logic, mut cond) = (self.logic, self.cond);
         let definitions = self.definitions.entry(name.clone()).or_default();
         let earlier = definitions.clone();
+        // A file that each optional directory includes would otherwise make every call run once for each of them.
+        if let Some((defined, _)) = definitions.pop_if(|(_, latest)| latest.is_same_as(&definition)) {
+            cond = logic.or(cond, defined);
+        }
         definitions.retain(|(defined, _)| !logic.implies(*defined, cond));
         definitions.push((cond, Rc::new(definition)));
         if !earlier.is_empty() {

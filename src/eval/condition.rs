@@ -251,7 +251,9 @@ impl Evaluator<'_, '_> {
         };
         let predicate = if keyword == "EXISTS" { "exists".into() } else { format_smolstr!("passes {keyword}") };
         Some(self.any_form(&operand.value, |this, word| {
-            test(this, keyword, word).unwrap_or_else(|| this.fact(word, &predicate))
+            // What the path decides must not be blurred, or code behind `if(NOT TARGET x)` would run again.
+            let truth = test(this, keyword, word).map(|truth| this.on_this_path(truth));
+            truth.unwrap_or_else(|| this.fact(word, &predicate))
         }))
     }
 

@@ -75,7 +75,7 @@ impl Evaluator<'_, '_> {
             return Cond::FALSE;
         }
         let is_toolkits = word.is_only(Unknown::Toolkit);
-        if text.is_empty() && is_toolkits {
+        if is_toolkits && (text.is_empty() || (text.ends_with("NOTFOUND") && self.is_true(word).is_true())) {
             return Cond::FALSE;
         }
         let logic = self.logic;

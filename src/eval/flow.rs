@@ -25,6 +25,8 @@ struct Exits {
 #[derive(Default)]
 pub struct Flow {
     loops: Vec<Exits>,
+    /// The exact conditions of the enclosing branches that run under a blurred one.
+    before_blurring: Vec<Cond>,
     /// The level of the scope that the running function or directory has opened.
     pub own_level: usize,
     /// How often code has been entered from inside itself, under a narrower condition.
@@ -85,11 +87,20 @@ impl<'f> Evaluator<'_, 'f> {
 
     pub(super) fn branch(&mut self, branches: &mut Branches, cond: Cond, action: impl FnOnce(&mut Self)) {
         if !cond.is_false() {
-            let cond = if self.logic.is_within([cond], MAX_PATH_NODES) { cond } else { self.logic.bounded(cond) };
+            let exact = Some(cond).filter(|&cond| !self.logic.is_within([cond], MAX_PATH_NODES));
+            let cond = exact.map_or(cond, |exact| self.logic.bounded(exact));
             self.cond = cond;
+            self.flow.before_blurring.extend(exact);
             action(self);
+            self.flow.before_blurring.pop_if(|_| exact.is_some());
             branches.left = self.logic.or(branches.left, self.logic.and(cond, !self.cond));
         }
+    }
+
+    /// `cond`, or a plain truth where the branches that lead here decide it.
+    pub(super) fn on_this_path(&self, cond: Cond) -> Cond {
+        let paths = self.flow.before_blurring.iter().chain([&self.cond]);
+        paths.fold(cond, |cond, &path| self.logic.given(path, cond))
     }
 
     pub(super) fn join(&mut self, branches: Branches) {

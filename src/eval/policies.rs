@@ -25,7 +25,7 @@ const FOLLOWED: [Policy; 6] = [
     ANCHOR_MATCHES_ONCE,
 ];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct PolicySet([bool; FOLLOWED.len()]);
 
 #[derive(Default)]

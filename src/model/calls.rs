@@ -101,7 +101,10 @@ impl Unit {
         let defined: FxHashSet<&str> =
             self.symbols().filter(|(_, symbol)| symbol.is_definition).map(|(_, it)| it.at.name.as_str()).collect();
         let mut declared: FxHashMap<&str, Vec<&Symbol>> = FxHashMap::default();
-        for (_, symbol) in self.symbols().filter(|(_, it)| !defined.contains(it.at.name.as_str())) {
+        // What is static and looks like a declaration is a variable with its constructor's arguments.
+        for (_, symbol) in
+            self.symbols().filter(|(_, it)| (it.is_member || !it.is_local) && !defined.contains(it.at.name.as_str()))
+        {
             declared.entry(&symbol.at.name).or_default().push(symbol);
         }
         let calls = self.calls();

@@ -55,10 +55,22 @@ impl Model<'_> {
             if linker.legacy.is_some() {
                 inputs.retain(|(input, _)| *input != linker.id);
                 inputs.push((linker.id, self.resolves_device_symbols(linker)));
+                inputs.extend(self.libraries_named_by_flag(linker));
             }
             inputs.retain(|(_, cond)| !cond.is_false());
             inputs.into()
         })
+    }
+
+    /// FindCUDA passes the compile flags to its device link, so a `-l` among them brings in a library's device code.
+    fn libraries_named_by_flag(&self, linker: &Target) -> Vec<DeviceInput> {
+        let links = self.resolves_device_symbols(linker);
+        let flags = if links.is_false() { Rc::default() } else { self.nvcc_flags(linker) };
+        let libraries = flags.iter().filter(|flag| flag.name == "l").flat_map(|flag| {
+            let named = flag.value.split(',').flat_map(|name| self.targets_named(name));
+            named.map(|&id| (id, self.logic.all([links, flag.cond, self.is_relocatable(self.target(id))])))
+        });
+        libraries.collect()
     }
 
     /// CMake device-links a target that is separable itself or links a separable static library, unless it is told

@@ -2,6 +2,7 @@
 //!
 //! This scans every source of the program, so a rule asks only once it has a suspicion.
 
+use std::iter::{once, once_with};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -42,24 +43,23 @@ impl Source {
 }
 
 impl<'a> Model<'a> {
-    /// Whether all the code of a process is in the project's C, C++ and CUDA files, by default and where `given` holds.
-    pub fn is_all_readable(&self, root: &Target, given: Cond) -> bool {
-        let is_open = |cond| self.holds_by_default(self.logic.and(cond, given));
-        let is_unknown = |source: &Source| {
+    /// The conditions under which some code of a process is not in the project's C, C++ and CUDA files.
+    fn hidden_code(&self, root: &Target) -> impl Iterator<Item = Cond> {
+        let is_unknown = |source: &&Source| {
             source.may_define_anything()
                 || source.object_library().is_some_and(|name| self.targets_named(name).is_empty())
         };
-        let hides_code = |it: &Member| {
-            (it.target.is_opaque && is_open(it.cond))
-                || it
-                    .target
-                    .sources
-                    .iter()
-                    .any(|source| is_unknown(source) && is_open(self.logic.and(it.cond, source.cond())))
+        let in_member = move |it: Member<'_>| {
+            let sources = it.target.sources.iter().filter(is_unknown).map(Source::cond);
+            self.logic.and(it.cond, if it.target.is_opaque { Cond::TRUE } else { self.logic.any(sources) })
         };
-        !is_open(self.unread_includes())
-            && !is_open(self.links_any(root, |link| self.may_define_anything(link)))
-            && !self.process(root).iter().any(hides_code)
+        let linked = once_with(|| self.links_any(root, |link| self.may_define_anything(link)));
+        once(self.unread_includes()).chain(linked).chain(once_with(|| self.process(root)).flatten().map(in_member))
+    }
+
+    /// Whether we can read all the code of a process, by default and where `given` holds.
+    pub fn is_all_readable(&self, root: &Target, given: Cond) -> bool {
+        !self.hidden_code(root).any(|cond| self.holds_by_default(self.logic.and(cond, given)))
     }
 
     /// The code of a process where `given` holds. `None` if some of it cannot be read.
@@ -67,6 +67,7 @@ impl<'a> Model<'a> {
         let logic = &self.logic;
         let mut code = LinkedCode { model: self, objects: Vec::new(), definers: FxHashMap::default() };
         let members = self.is_all_readable(root, given).then(|| self.process(root))?;
+        let is_readable = !logic.any(self.hidden_code(root));
         for Member { target, holder, cond, .. } in members.into_iter().filter(|it| logic.overlap(it.cond, given)) {
             for (source, unit) in self.units(target, |it| it.is_compiled() && logic.overlap(it.cond(), given)) {
                 if unit.has_gaps() {
@@ -77,7 +78,8 @@ impl<'a> Model<'a> {
                 names
                     .into_iter()
                     .for_each(|name| code.definers.entry(name.clone()).or_default().push(code.objects.len()));
-                let (cond, is_optional) = (logic.and(cond, source.cond()), holder.is_linked_binary().is_false());
+                let cond = logic.all([cond, source.cond(), is_readable]);
+                let is_optional = holder.is_linked_binary().is_false();
                 code.objects.push(Object { target, cond, unit, is_optional });
             }
         }

@@ -49,8 +49,10 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                 let cond = |first: &Copy| {
                     model.logic.all([first, &second].iter().flat_map(|it| [it.member.cond, it.source.as_cuda]))
                 };
-                let is_other =
-                    |first: &&Copy| first.member.target.id != second.member.target.id && model.can_hold(cond(first));
+                // No build has two targets of one name, even where the conditions do not show it.
+                let is_other = |first: &&Copy| {
+                    first.member.target.name != second.member.target.name && model.can_hold(cond(first))
+                };
                 if let Some(first) = copies[..index].iter().find(is_other)
                     && seen.insert((path, first.member.target.id, second.member.target.id))
                     && let Some((finding, pair)) = judge(model, root, path, [*first, second], cond(first))

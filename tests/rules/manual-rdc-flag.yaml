@@ -162,3 +162,18 @@ cases:
         add_executable(app main.cu)
         target_compile_options(app PRIVATE ${flags})
       endif()
+  FindCUDA's device link is given the library by a flag:
+    files:
+      start.cu: |
+        void run();
+        int main() { run(); }
+    cmake: |
+      cmake_minimum_required(VERSION 3.10)
+      project(demo CXX)
+      find_package(CUDA REQUIRED)
+      cuda_add_library(kernels STATIC kernels.cu OPTIONS -rdc=true) #~ warning
+      set(CUDA_SEPARABLE_COMPILATION ON)
+      list(APPEND CUDA_NVCC_FLAGS -L${CMAKE_BINARY_DIR} -lkernels)
+      cuda_add_executable(app start.cu)
+      target_link_libraries(app kernels)
+    build: works

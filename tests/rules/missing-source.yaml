@@ -264,3 +264,20 @@ cases:
         int main() { return distant(); }
       vendor/other/src/distant.cu: |
         int distant() { return 0; }
+  a static variable that is written like a declaration:
+    files:
+      host.cpp: |
+        #include <complex>
+        static const std::complex<float> unit(0, 1);
+        int main() { const std::complex<float> unit(0, 1); return int(unit.real()); }
+      unit.cu: |
+        __constant__ float2 unit = {0, 1};
+    cmake: |
+      add_executable(app host.cpp)
+    build: works
+  an option chooses sources that are not known:
+    cmake: |
+      if(WITH_BACKEND)
+        execute_process(COMMAND list-backend OUTPUT_VARIABLE backend)
+        add_executable(app main.cu ${backend})
+      endif()

@@ -94,3 +94,36 @@ fn long_chains_of_undecided_tests_stay_within_the_limits() {
         target_compile_options(app PRIVATE -G)";
     assert_eq!(lines_that_turn_on_debugging(code), [22]);
 }
+
+fn listed_targets(tree: Tree) -> String {
+    String::from_utf8(Sandbox::new(&with_stub_sources(tree), &["targets"]).run(&[]).stdout).unwrap()
+}
+
+#[test]
+fn a_target_made_on_the_way_is_still_known_under_a_blurred_condition() {
+    let tests = |group: usize| {
+        let names: Vec<String> = (0..10).map(|index| format!("OPTION_{group}_{index}")).collect();
+        format!("if({})", names.join(" AND "))
+    };
+    let open = |groups: std::ops::Range<usize>| groups.map(tests).collect::<Vec<_>>().join("\n");
+    let code = format!(
+        "project(demo CUDA)\n{}\nadd_library(made main.cu)\n{}\nif(NOT TARGET made)\n\
+         add_executable(again main.cu)\nendif()\n{}",
+        open(0..4),
+        open(4..8),
+        "endif()\n".repeat(8)
+    );
+    let listed = listed_targets([("CMakeLists.txt".to_owned(), code)].into());
+    assert!(listed.contains("made") && !listed.contains("again"), "{listed}");
+}
+
+#[test]
+fn a_function_that_several_options_define_again_runs_once() {
+    let uses = ["A", "B", "C"].map(|option| format!("if({option})\ninclude(helper.cmake)\nendif()\n")).concat();
+    let files = [
+        ("CMakeLists.txt", format!("project(demo CUDA)\n{uses}add_program()\n")),
+        ("helper.cmake", "function(add_program)\nadd_executable(app main.cu)\nendfunction()\n".to_owned()),
+    ];
+    let listed = listed_targets(files.map(|(name, text)| (name.to_owned(), text)).into());
+    assert_eq!(listed.matches("app: executable").count(), 1, "{listed}");
+}

@@ -34,6 +34,16 @@ fn a_folder_that_nothing_adds_is_not_judged_as_a_project() {
 }
 
 #[test]
+fn a_minimum_makes_no_project_of_a_folder_that_does_not_set_up_cuda() {
+    let minimum = "cmake_minimum_required(VERSION 3.20)\n";
+    let (fragment, whole) = (format!("{minimum}{TARGET}"), format!("{minimum}enable_language(CUDA)\n{FAULT}{TARGET}"));
+    let folder =
+        Folder::with(&[(LIST, &project(MENDED)), ("a/CMakeLists.txt", &fragment), ("b/CMakeLists.txt", &whole)]);
+    folder.run("").says("in 2 projects");
+    assert_eq!(folder.faults(""), ["b/CMakeLists.txt:3 invalid-arch"]);
+}
+
+#[test]
 fn a_source_outside_every_project_passes() {
     Folder::with(&[("notes/kernel.cu", "")]).run("notes/kernel.cu").exits(0);
 }
