@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Not;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Atom, AtomKind, Fate};
@@ -173,6 +173,20 @@ impl Diagram {
     pub fn top(&self, cond: Cond) -> Node {
         let node = self.nodes[(cond.0 >> 1) as usize];
         Node { atom: node.atom, low: node.low.flipped_like(cond), high: node.high.flipped_like(cond) }
+    }
+
+    /// The atom of each node.
+    pub fn atoms_of(&self, cond: Cond) -> Vec<u32> {
+        let (mut pending, mut seen, mut atoms) = (vec![cond], FxHashSet::default(), Vec::new());
+        while let Some(cond) = pending.pop() {
+            if let Node { atom: atom @ 1.., low, high } = self.top(cond)
+                && seen.insert(cond.0 >> 1)
+            {
+                atoms.push(atom);
+                pending.extend([low, high]);
+            }
+        }
+        atoms
     }
 
     /// `high` where `atom` holds and `low` elsewhere. The atom must be newer than any in them.

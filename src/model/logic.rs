@@ -46,6 +46,8 @@ pub enum Fate {
 
 /// How many nodes on options and unknowns a condition may have before `Logic::bounded` blurs it.
 const MAX_NODES: usize = 16;
+/// How many stand-ins `Logic::is_refuted` looks behind.
+const MAX_MEANINGS: usize = 8;
 
 #[derive(Default)]
 struct Shared {
@@ -54,6 +56,8 @@ struct Shared {
     rewrites: RefCell<FxHashMap<&'static str, FxHashMap<Cond, Cond>>>,
     /// What `Logic::bounded` has made of each condition.
     bounded: RefCell<FxHashMap<Cond, Cond>>,
+    /// For the atom of each of its stand-ins: that stand-in, and the condition that it stands for.
+    meanings: RefCell<FxHashMap<u32, (Cond, Cond)>>,
     /// The stand-ins for conjunctions that were too costly.
     blurred: RefCell<FxHashMap<(Cond, Cond), Cond>>,
 }
@@ -119,17 +123,37 @@ impl Logic {
             let (surely, perhaps) = (!may(!cond), may(cond));
             self.diagram().branch(atom, surely, perhaps)
         };
-        let mut blurred = between(regular, self.unknown(), |kind| kind == AtomKind::Unknown);
+        let mut unknown = self.unknown();
+        let mut blurred = between(regular, unknown, |kind| kind == AtomKind::Unknown);
         if !is_small(blurred) {
             let beyond_machine = |kind| kind != AtomKind::Machine;
-            let unknown = self.unknown();
+            unknown = self.unknown();
             let by_default = between(self.by_default(regular), unknown, beyond_machine);
             let otherwise = between(regular, unknown, beyond_machine);
             let has_options = self.atom(AtomKind::Choice, "", "");
             blurred = self.diagram().branch(has_options, by_default, otherwise);
         }
         self.0.bounded.borrow_mut().insert(regular, blurred);
+        self.0.meanings.borrow_mut().insert(self.diagram().top(unknown).atom, (blurred, regular));
         blurred.flipped_like(cond)
+    }
+
+    /// Whether `cond` can hold only where a stand-in differs from what it stands for.
+    pub fn is_refuted(&self, mut cond: Cond) -> bool {
+        let meanings = self.0.meanings.borrow();
+        let mut below = u32::MAX;
+        for _ in 0..MAX_MEANINGS.min(meanings.len()) {
+            // A meaning has only atoms that are older than its stand-in.
+            let atoms = self.diagram().atoms_of(cond);
+            let Some(newest) = atoms.into_iter().filter(|it| *it < below && meanings.contains_key(it)).max() else {
+                break;
+            };
+            let (blurred, exact) = meanings[&newest];
+            let both = |a, b| self.try_and(self.try_and(cond, a)?, b);
+            let agreeing = || Some(!self.try_and(!both(blurred, exact)?, !both(!blurred, !exact)?)?);
+            (cond, below) = (agreeing().unwrap_or(cond), newest);
+        }
+        cond.is_false()
     }
 
     #[inline]
@@ -213,12 +237,8 @@ impl Logic {
 
     /// The subjects of the atoms that `cond` depends on.
     pub fn subjects(&self, cond: Cond) -> Vec<SmolStr> {
-        let subjects = RefCell::new(Vec::new());
-        self.rewrite(cond, |atom| {
-            subjects.borrow_mut().push(atom.subject.clone());
-            Fate::Keep
-        });
-        subjects.into_inner()
+        let diagram = self.diagram();
+        diagram.atoms_of(cond).into_iter().map(|atom| diagram.atoms[atom as usize - 1].subject.clone()).collect()
     }
 
     /// Roughly the memory in use.

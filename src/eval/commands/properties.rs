@@ -138,6 +138,17 @@ impl Evaluator<'_, '_> {
     ) {
         let (logic, step) = (self.logic, self.step());
         let guard = self.guard_for(owner);
+        let is_rewritten = setting == Setting::RawFlags && change == Change::Replace;
+        let unknown = entries.iter().find(|it| is_rewritten && it.word.is_only(Unknown::Other));
+        if let (Some(unknown), &Owner::Target(id)) = (unknown, owner)
+            && self.has_conditional_host_flags(owner)
+        {
+            // What could not be read is not worth keeping apart from what is written back.
+            let target = &mut self.model.targets[id.0];
+            let word = Word { cond: target.cond(), ..unknown.word.clone() };
+            *target.settings.get_mut(setting) = vec![Entry { word, step, ..*unknown }];
+            return;
+        }
         let Some(settings) = self.settings_of(owner) else { return };
         let all = settings.get_mut(setting);
         let old = all.iter_mut().filter(|_| change == Change::Replace);
