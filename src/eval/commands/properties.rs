@@ -141,7 +141,7 @@ impl Evaluator<'_, '_> {
         let is_rewritten = setting == Setting::RawFlags && change == Change::Replace;
         let unknown = entries.iter().find(|it| is_rewritten && it.word.is_only(Unknown::Other));
         if let (Some(unknown), &Owner::Target(id)) = (unknown, owner)
-            && self.has_conditional_host_flags(owner)
+            && self.has_uncertain_host_flags(owner)
         {
             // What could not be read is not worth keeping apart from what is written back.
             let target = &mut self.model.targets[id.0];
@@ -230,10 +230,12 @@ impl Evaluator<'_, '_> {
 
     /// Test suites add to `COMPILE_FLAGS` by reading it back, option by option, for hundreds of targets. That is worth
     /// following only where nvcc gets the result.
-    fn has_conditional_host_flags(&self, owner: &Owner) -> bool {
+    fn has_uncertain_host_flags(&self, owner: &Owner) -> bool {
         let Owner::Target(id) = owner else { return false };
         let target = self.model.target(*id);
-        target.settings.get(Setting::RawFlags).iter().any(|it| !self.logic.implies(target.cond(), it.word.cond))
+        let is_unsure =
+            |it: &Entry| it.word.is_only(Unknown::Other) || !self.logic.implies(target.cond(), it.word.cond);
+        target.settings.get(Setting::RawFlags).iter().any(is_unsure)
             && !target.sources.iter().any(|it| it.name().ends_with(".cu"))
     }
 
@@ -241,7 +243,7 @@ impl Evaluator<'_, '_> {
     fn property(&mut self, owner: &Owner, name: &str) -> Option<Value> {
         let logic = self.logic;
         let item = |entry: &Entry| Item { value: entry.word.value.clone(), cond: entry.word.cond };
-        if name == "COMPILE_FLAGS" && self.has_conditional_host_flags(owner) {
+        if name == "COMPILE_FLAGS" && self.has_uncertain_host_flags(owner) {
             return None;
         }
         if let Some((setting, Visibility(is_own, _))) = setting_of(name)
@@ -291,16 +293,17 @@ impl Evaluator<'_, '_> {
         if has_too_many_forms(owners.iter().map(|(_, cond)| *cond)) {
             return self.output_unknown(output);
         }
-        self.under(!self.logic.any(owners.iter().map(|(_, cond)| *cond)), |this| this.output_unknown(output));
+        let mut known = Vec::new();
         for (owner, cond) in owners {
-            self.under(cond, |this| match this.property(&owner, name) {
-                Some(value) => {
-                    let value = value.given(this.logic, this.cond);
-                    let mut binding = Binding::new(value.clone(), value.presence(this.logic));
-                    binding.fall_back_on(this.logic, Binding::of(this.text(when_unset)));
-                    this.output(output, binding.value);
-                }
-                None => this.output_unknown(output),
+            self.under(cond, |this| known.extend(this.property(&owner, name).map(|value| (value, cond))));
+        }
+        self.under(!self.logic.any(known.iter().map(|(_, cond)| *cond)), |this| this.output_unknown(output));
+        for (value, cond) in known {
+            self.under(cond, |this| {
+                let value = value.given(this.logic, this.cond);
+                let mut binding = Binding::new(value.clone(), value.presence(this.logic));
+                binding.fall_back_on(this.logic, Binding::of(this.text(when_unset)));
+                this.output(output, binding.value);
             });
         }
     }
