@@ -45,6 +45,11 @@ fn dead_defaults(model: &Model, unserved: &[(&Target, Cond)], findings: &mut Vec
         if enabling.directory != step.directory && model.enablings.iter().any(enables_later) {
             continue;
         }
+        // Behind a further test, it may only repeat a default that is set in time.
+        let is_nested = write != step.site && model.files.command(write).parent != Some(step.site.index);
+        if is_nested && model.writes_to(VARIABLE).any(|earlier| earlier.step.order < step.order) {
+            continue;
+        }
         let cond = model.logic.and(step.cond, unserved);
         let Some(severity) = severity_when(model, cond, Severity::Error) else { continue };
         let message = format!("this default never applies, because enabling CUDA has already set `{VARIABLE}`");

@@ -6,12 +6,14 @@ use super::fault;
 use super::repair::{Mends, after_targets, leave_device_link};
 use crate::catalog::{RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Model, Setting, Target, TargetId, TargetKind};
+use crate::model::{Channel, Cond, Model, Setting, Target, TargetId, TargetKind};
 use crate::project::Project;
 use crate::syntax::{Span, Version};
 
 /// Linker options that make a shared library use its own copy of a symbol.
 const SHIELDS: [&str; 3] = ["Bsymbolic", "version-script", "exclude-libs"];
+/// Given to the device link, it does the same for the symbols that register kernels.
+const HIDES: &str = "-fvisibility=hidden";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Code {
@@ -129,8 +131,19 @@ fn is_hijacked(model: &Model, link: &Link, other: &Link) -> bool {
         .iter()
         .map(|entry| entry.word.text.to_string())
         .chain(link.binary.property("LINK_FLAGS").map(|it| it.render().into()));
-    let is_shielded = flags.into_iter().any(|flag| SHIELDS.iter().any(|shield| flag.contains(shield)));
-    has_own_code && !is_shielded && !link.binary.is_opaque && !model.linker_variables_mention(&SHIELDS)
+    let is_shielded =
+        flags.into_iter().any(|flag| SHIELDS.iter().any(|shield| flag.contains(shield)) || flag.contains(HIDES));
+    has_own_code
+        && !is_shielded
+        && !hides_symbols(model, link.linker)
+        && !link.binary.is_opaque
+        && !model.linker_variables_mention(&SHIELDS)
+}
+
+/// A target's own compile options do not reach its device link.
+fn hides_symbols(model: &Model, linker: &Target) -> bool {
+    linker.property("CUDA_VISIBILITY_PRESET").is_some_and(|preset| preset.render().contains("hidden"))
+        || model.nvcc_flags(linker).iter().any(|it| it.channel != Channel::CompileOptions && it.gives_host(HIDES))
 }
 
 fn fix(model: &Model, pairs: &[[Link; 2]]) -> Option<Fix> {

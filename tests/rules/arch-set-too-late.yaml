@@ -114,3 +114,16 @@ cases:
       else()
         set(CMAKE_CUDA_ARCHITECTURES 80)
       endif()
+  a default that is set in time is repeated behind a further test:
+    cmake: |
+      cmake_minimum_required(VERSION 3.20)
+      if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.24 AND NOT CMAKE_CUDA_ARCHITECTURES)
+        set(CMAKE_CUDA_ARCHITECTURES all-major)
+      endif()
+      project(demo CXX CUDA)
+      if(NOT CMAKE_CUDA_ARCHITECTURES)
+        if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+          set(CMAKE_CUDA_ARCHITECTURES all-major)
+        endif()
+      endif()
+      add_executable(app main.cu)

@@ -168,3 +168,31 @@ cases:
       else()
         target_link_libraries(app PRIVATE order)
       endif()
+  the device links hide their symbols:
+    cmake: |
+      add_library(count SHARED count.cu)
+      set_target_properties(count PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+      add_library(order SHARED order.cu)
+      target_link_options(order PRIVATE "$<DEVICE_LINK:-Xcompiler=-fvisibility=hidden>")
+      add_executable(first main.cpp order.cu)
+      target_link_libraries(first PRIVATE count)
+      add_executable(second main.cpp count.cu)
+      target_link_libraries(second PRIVATE order)
+  the language's flags hide them:
+    cmake: |
+      string(APPEND CMAKE_CUDA_FLAGS " -Xcompiler -fvisibility=hidden")
+      add_library(count SHARED count.cu)
+      add_executable(app main.cpp order.cu)
+      target_link_libraries(app PRIVATE count)
+  a compile option does not hide them:
+    cmake: |
+      add_library(count SHARED count.cu)
+      target_compile_options(count PRIVATE -Xcompiler=-fvisibility=hidden)
+      add_executable(app main.cpp order.cu)
+      target_link_libraries(app PRIVATE count) #~ error
+    fixed-unsafely: |
+      add_library(count SHARED count.cu)
+      target_link_options(count PRIVATE "$<HOST_LINK:LINKER:-Bsymbolic>")
+      target_compile_options(count PRIVATE -Xcompiler=-fvisibility=hidden)
+      add_executable(app main.cpp order.cu)
+      target_link_libraries(app PRIVATE count)

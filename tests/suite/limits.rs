@@ -127,3 +127,19 @@ fn a_function_that_several_options_define_again_runs_once() {
     let listed = listed_targets(files.map(|(name, text)| (name.to_owned(), text)).into());
     assert_eq!(listed.matches("app: executable").count(), 1, "{listed}");
 }
+
+#[test]
+fn no_fault_rests_on_what_blurring_has_forgotten() {
+    let test = |group: usize| Vec::from_iter((0..12).map(|index| format!("FOUND_{group}_{index}"))).join(" OR ");
+    let searches = (0..6).flat_map(|group| (0..12).map(move |index| format!("find_file(FOUND_{group}_{index} x)\n")));
+    let opening: String = searches.chain((0..6).map(|group| format!("if({})\n", test(group)))).collect();
+    let code = |second: &str| {
+        format!(
+            "project(demo CUDA)\nfind_file(FAST x)\nif(FAST)\nadd_compile_options(-G)\nendif()\n{opening}\
+             if({second})\nadd_executable(app main.cu)\nendif()\n{}",
+            "endif()\n".repeat(6)
+        )
+    };
+    assert_eq!(lines_that_turn_on_debugging(&code("FAST")), [4]);
+    assert_eq!(lines_that_turn_on_debugging(&code("NOT FAST")), [0; 0]);
+}
