@@ -100,24 +100,6 @@ fn listed_targets(tree: Tree) -> String {
 }
 
 #[test]
-fn a_target_made_on_the_way_is_still_known_under_a_blurred_condition() {
-    let tests = |group: usize| {
-        let names: Vec<String> = (0..10).map(|index| format!("OPTION_{group}_{index}")).collect();
-        format!("if({})", names.join(" AND "))
-    };
-    let open = |groups: std::ops::Range<usize>| groups.map(tests).collect::<Vec<_>>().join("\n");
-    let code = format!(
-        "project(demo CUDA)\n{}\nadd_library(made main.cu)\n{}\nif(NOT TARGET made)\n\
-         add_executable(again main.cu)\nendif()\n{}",
-        open(0..4),
-        open(4..8),
-        "endif()\n".repeat(8)
-    );
-    let listed = listed_targets([("CMakeLists.txt".to_owned(), code)].into());
-    assert!(listed.contains("made") && !listed.contains("again"), "{listed}");
-}
-
-#[test]
 fn a_function_that_several_options_define_again_runs_once() {
     let uses = ["A", "B", "C"].map(|option| format!("if({option})\ninclude(helper.cmake)\nendif()\n")).concat();
     let files = [
@@ -128,18 +110,33 @@ fn a_function_that_several_options_define_again_runs_once() {
     assert_eq!(listed.matches("app: executable").count(), 1, "{listed}");
 }
 
+/// `code` inside so many tests that cannot be decided that its condition is blurred. `group` keeps them apart.
+fn under_undecided_tests(group: &str, depth: usize, code: &str) -> String {
+    (0..depth).fold(code.to_owned(), |inner, level| {
+        let names: Vec<String> = (0..12).map(|index| format!("{group}_{level}_{index}")).collect();
+        let searches: String = names.iter().map(|name| format!("find_file({name} x)\n")).collect();
+        format!("{searches}if({})\n{inner}endif()\n", names.join(" OR "))
+    })
+}
+
+#[test]
+fn a_target_made_on_the_way_is_still_known_under_a_blurred_condition() {
+    let again = under_undecided_tests("INNER", 5, "if(NOT TARGET made)\nadd_executable(again main.cu)\nendif()\n");
+    let code = under_undecided_tests("OUTER", 3, &format!("add_library(made main.cu)\n{again}"));
+    let listed = listed_targets([("CMakeLists.txt".to_owned(), format!("project(demo CUDA)\n{code}"))].into());
+    assert!(listed.contains("made") && !listed.contains("again"), "{listed}");
+}
+
 #[test]
 fn no_fault_rests_on_what_blurring_has_forgotten() {
-    let test = |group: usize| Vec::from_iter((0..12).map(|index| format!("FOUND_{group}_{index}"))).join(" OR ");
-    let searches = (0..6).flat_map(|group| (0..12).map(move |index| format!("find_file(FOUND_{group}_{index} x)\n")));
-    let opening: String = searches.chain((0..6).map(|group| format!("if({})\n", test(group)))).collect();
-    let code = |second: &str| {
-        format!(
-            "project(demo CUDA)\nfind_file(FAST x)\nif(FAST)\nadd_compile_options(-G)\nendif()\n{opening}\
-             if({second})\nadd_executable(app main.cu)\nendif()\n{}",
-            "endif()\n".repeat(6)
-        )
-    };
-    assert_eq!(lines_that_turn_on_debugging(&code("FAST")), [4]);
-    assert_eq!(lines_that_turn_on_debugging(&code("NOT FAST")), [0; 0]);
+    for (test, faults) in [("FOUND", 0), ("NOT FOUND", 1)] {
+        let target = "add_executable(app main.cu)\nset_property(TARGET app PROPERTY CUDA_ARCHITECTURES ${arch})\n";
+        let code = format!(
+            "project(demo CUDA)\nfind_file(FOUND x)\nif(FOUND)\nset(arch 75)\nelse()\nset(arch 75-)\nendif()\n\
+             if({test})\n{}endif()\n",
+            under_undecided_tests("OTHER", 6, target)
+        );
+        let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
+        assert_eq!(Sandbox::new(&tree, &["--select", "invalid-arch"]).lint().unwrap().len(), faults, "{test}");
+    }
 }
