@@ -10,7 +10,7 @@ use super::workspace::Workspace;
 use crate::catalog::{RuleId, Severity};
 use crate::files::{ReadError, paths};
 use crate::finding::{Edit, Finding, Fix, FixKind};
-use crate::model::{Model, Package, Trouble};
+use crate::model::{MAX_TOTAL_BYTES, Model, Package, Trouble};
 use crate::project::Project;
 use crate::rules;
 use crate::syntax::FileId;
@@ -49,11 +49,17 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
     let (hidden, mut findings): (Vec<_>, Vec<_>) =
         rules::check(&seen, &|rule| config.is_selected(rule)).into_iter().partition(|finding| silence.hides(finding));
 
+    if model.logic.is_exhausted() {
+        let (folder, limit) = (workspace.shown(&model.root), MAX_TOTAL_BYTES >> 20);
+        refusals.push(format!("{folder}: the project builds more than the limit of {limit} MiB of conditions"));
+        return Verdict { project, findings: Vec::new(), refusals, fails: false };
+    }
+
     let is_whole = refusals.is_empty() && model.troubles.is_empty() && root.entry.is_some();
     let silenced: FxHashSet<*const Fix> = hidden.iter().filter_map(|it| it.fix.as_ref()).map(Arc::as_ptr).collect();
     let mut blockers = Vec::new();
     retain_fixes(&mut findings, |rule, fix| match fix.kind {
-        _ if !is_whole => false,
+        _ if !is_whole || model.logic.is_huge() => false,
         FixKind::Migration => {
             let blocker = fix.edits.iter().find_map(|edit| (seen.protection)(edit.span).map(|why| (edit.span, why)));
             blockers.extend(blocker.clone().filter(|_| migrates && config.is_selected(RuleId::MigrationBlocker)));

@@ -1,14 +1,13 @@
 //! The bounds that make every evaluation end. A project that reaches one is reported, and is not fixed.
 
 use super::Evaluator;
-use crate::model::{Trouble, Value};
+use crate::model::{MAX_TOTAL_BYTES, Trouble, Value};
 
 const MAX_COMMANDS: usize = 2_000_000;
 pub const MAX_ITERATIONS: usize = 100_000;
 const MAX_DEPTH: usize = 100;
 pub const MAX_VALUE_BYTES: usize = 1 << 20;
 const MAX_VALUE_PIECES: usize = 200_000;
-const MAX_TOTAL_BYTES: usize = 256 << 20;
 
 /// What a piece costs beside its text.
 const PIECE_BYTES: usize = 16;

@@ -168,9 +168,9 @@ impl Model<'_> {
             }
         };
         if !by_user.is_empty() {
-            self.roots().for_each(|root| place(root, &mut held));
+            self.to_judge(self.roots()).for_each(|root| place(root, &mut held));
         }
-        for user in self.targets.iter().rev().filter(|target| by_user.contains_key(&target.id)) {
+        for user in self.to_judge(self.targets.iter().rev()).filter(|target| by_user.contains_key(&target.id)) {
             if !held.contains(&user.id) {
                 place(user, &mut held);
             }

@@ -101,7 +101,7 @@ impl Model<'_> {
     pub fn unlinked_device_code(&self) -> &[Unlinked] {
         self.memo.unlinked.get_or_init(|| {
             let binaries = self.has_relocatable_code().then(|| self.binaries()).into_iter().flatten();
-            let unlinked: Vec<Unlinked> = binaries.flat_map(|binary| self.unlinked_in(binary)).collect();
+            let unlinked: Vec<Unlinked> = self.to_judge(binaries).flat_map(|binary| self.unlinked_in(binary)).collect();
             if unlinked.is_empty() || self.device_links_by_hand() { Vec::new() } else { unlinked }
         })
     }

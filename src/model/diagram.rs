@@ -53,6 +53,9 @@ const STAND_IN_NODES: usize = 3;
 /// In the rare project whose diagram grows this large, every bound on nodes is halved, and then again.
 const NODES_PER_HALVING: usize = 20_000;
 const MAX_HALVINGS: usize = 5;
+/// Past this size only the cheapest conjunctions are computed.
+const HUGE_NODES: usize = 500_000;
+const HUGE_STEP_BUDGET: u32 = 24;
 
 /// The bounds on the slots of a `Recent`. It grows with the diagram, and stays small enough for the processor's cache.
 const SLOTS: (usize, usize) = (1 << 8, 1 << 16);
@@ -241,8 +244,12 @@ impl Diagram {
     /// Starts a conjunction. In a large diagram most of the costly ones would be blurred afterwards anyway.
     pub fn with_scaled_budget(&mut self) -> &mut Diagram {
         let steps = self.scaled(STEP_BUDGET as usize * 2).clamp(MIN_STEP_BUDGET, STEP_BUDGET as usize);
-        self.with_budget().steps_left = steps as u32;
+        self.with_budget().steps_left = if self.is_huge() { HUGE_STEP_BUDGET } else { steps as u32 };
         self
+    }
+
+    pub fn is_huge(&self) -> bool {
+        self.nodes.len() > HUGE_NODES
     }
 
     fn scaled(&self, bound: usize) -> usize {

@@ -1,11 +1,15 @@
 //! The link graph: which targets end up in one binary, and in one process.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::remember;
 use super::*;
+
+/// Conditions only widen, so a cycle of links settles. This bound is for blurred ones, which never compare equal.
+const MAX_TURNS: u8 = 4;
 
 /// A target that a program or library brings with it.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +66,11 @@ impl Model<'_> {
         self.binaries().filter(move |binary| binary.kind == TargetKind::Executable || !linked.contains(&binary.id))
     }
 
+    /// `targets`, for as long as their links can be followed well enough to find a fault.
+    pub fn to_judge<'t>(&self, targets: impl IntoIterator<Item = &'t Target>) -> impl Iterator<Item = &'t Target> {
+        targets.into_iter().take_while(|_| !self.logic.is_huge())
+    }
+
     /// The target itself, then every target of the project that it links, directly or not.
     pub fn parts(&self, top: &Target) -> Rc<[Linked]> {
         remember(&self.memo.parts, top.id, || self.follow_links(top, Cond::TRUE, |part| part.cond))
@@ -73,16 +82,36 @@ impl Model<'_> {
         remember(&self.memo.contents, top.id, || self.follow_links(top, given, |part| part.inside))
     }
 
+    /// For each target, a number above those of the targets that it links, but for cycles.
+    fn link_heights(&self) -> &[usize] {
+        self.memo.link_heights.get_or_init(|| {
+            let (mut heights, mut is_met) = (vec![0; self.targets.len()], vec![false; self.targets.len()]);
+            let mut pending: Vec<(TargetId, bool)> = self.targets.iter().map(|target| (target.id, false)).collect();
+            let mut next = 0..;
+            while let Some((id, is_done)) = pending.pop() {
+                if is_done {
+                    heights[id.0] = next.next().unwrap_or_default();
+                } else if !std::mem::replace(&mut is_met[id.0], true) {
+                    let linked = self.links(self.target(id)).flat_map(|link| self.targets_named(&link.word.text));
+                    pending.push((id, true));
+                    pending.extend(linked.map(|&library| (library, false)));
+                }
+            }
+            heights
+        })
+    }
+
     fn follow_links(&self, top: &Target, given: Cond, is_wanted: fn(&Linked) -> Cond) -> Rc<[Linked]> {
         let logic = &self.logic;
         let cond = logic.and(top.cond(), given);
         let mut parts = vec![Linked { target: top.id, cond, inside: cond, visible: cond, through: Span::NOWHERE }];
         let mut places = FxHashMap::from_iter([(top.id, 0)]);
-        let mut pending = vec![0];
-        // Conditions only widen, so this settles; the bound is for conditions too costly to compare.
-        let mut visits_left = 16 * self.targets.len();
-        while let Some(index) = pending.pop().filter(|_| visits_left > 0) {
-            visits_left -= 1;
+        // Each target has its turn after all that link it. Only a cycle gives it another.
+        let heights = self.link_heights();
+        let mut pending = BTreeSet::from([(heights[top.id.0], 0)]);
+        let mut turns = vec![0];
+        while let Some((_, index)) = pending.pop_last() {
+            turns[index] += 1;
             let (from, linker) = (parts[index], self.target(parts[index].target));
             for link in self.links(linker).filter(|link| index > 0 || link.is_own) {
                 let is_hidden = if index == 0 || link.is_passed_on { Cond::FALSE } else { linker.is_linked_binary() };
@@ -101,10 +130,11 @@ impl Model<'_> {
                     let place = *places.entry(library.id).or_insert(parts.len());
                     if place == parts.len() {
                         parts.push(part);
-                        pending.push(place);
-                    } else if parts[place].widen(logic, &part) {
-                        pending.push(place);
+                        turns.push(0);
+                    } else if !parts[place].widen(logic, &part) || turns[place] == MAX_TURNS {
+                        continue;
                     }
+                    pending.insert((heights[library.id.0], place));
                 }
             }
         }

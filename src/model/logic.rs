@@ -44,9 +44,12 @@ pub enum Fate {
     Forget,
 }
 
+/// For the values and conditions of one project.
+pub const MAX_TOTAL_BYTES: usize = 256 << 20;
+
 /// How many nodes on options and unknowns a condition may have before `Logic::bounded` blurs it.
 const MAX_NODES: usize = 16;
-/// How many stand-ins `Logic::is_refuted` looks behind.
+/// How many stand-ins `Logic::is_unfounded` looks behind.
 const MAX_MEANINGS: usize = 8;
 
 #[derive(Default)]
@@ -56,8 +59,8 @@ struct Shared {
     rewrites: RefCell<FxHashMap<&'static str, FxHashMap<Cond, Cond>>>,
     /// What `Logic::bounded` has made of each condition.
     bounded: RefCell<FxHashMap<Cond, Cond>>,
-    /// For the atom of each of its stand-ins: that stand-in, and the condition that it stands for.
-    meanings: RefCell<FxHashMap<u32, (Cond, Cond)>>,
+    /// By its atom, each stand-in and the condition that it stands for, if that was ever computed.
+    meanings: RefCell<FxHashMap<u32, Option<(Cond, Cond)>>>,
     /// The stand-ins for conjunctions that were too costly.
     blurred: RefCell<FxHashMap<(Cond, Cond), Cond>>,
 }
@@ -90,12 +93,23 @@ impl Logic {
     }
 
     fn costly_and(&self, a: Cond, b: Cond) -> Cond {
+        if self.is_exhausted() {
+            return Cond::FALSE;
+        }
         let known = self.0.blurred.borrow().get(&(a, b)).copied();
         known.or_else(|| self.diagram().with_scaled_budget().and(a, b)).unwrap_or_else(|| {
-            let both = self.try_and(self.bounded(a), self.bounded(b)).unwrap_or_else(|| self.unknown());
+            let both = (!self.is_huge()).then(|| self.try_and(self.bounded(a), self.bounded(b))).flatten();
+            let both = both.unwrap_or_else(|| self.meaningless());
             self.0.blurred.borrow_mut().insert((a, b), both);
             both
         })
+    }
+
+    /// A stand-in for what could not be computed.
+    fn meaningless(&self) -> Cond {
+        let unknown = self.unknown();
+        self.0.meanings.borrow_mut().insert(self.diagram().top(unknown).atom, None);
+        unknown
     }
 
     /// Whether the conditions together have at most so many nodes on options and unknowns.
@@ -134,12 +148,17 @@ impl Logic {
             blurred = self.diagram().branch(has_options, by_default, otherwise);
         }
         self.0.bounded.borrow_mut().insert(regular, blurred);
-        self.0.meanings.borrow_mut().insert(self.diagram().top(unknown).atom, (blurred, regular));
+        self.0.meanings.borrow_mut().insert(self.diagram().top(unknown).atom, Some((blurred, regular)));
         blurred.flipped_like(cond)
     }
 
-    /// Whether `cond` can hold only where a stand-in differs from what it stands for.
-    pub fn is_refuted(&self, mut cond: Cond) -> bool {
+    pub fn is_blurred(&self, cond: Cond) -> bool {
+        let meanings = self.0.meanings.borrow();
+        !meanings.is_empty() && self.diagram().atoms_of(cond).iter().any(|atom| meanings.contains_key(atom))
+    }
+
+    /// Whether `cond` holds only where a stand-in differs from what it stands for, or rests on one without a meaning.
+    pub fn is_unfounded(&self, mut cond: Cond) -> bool {
         let meanings = self.0.meanings.borrow();
         let mut below = u32::MAX;
         for _ in 0..MAX_MEANINGS.min(meanings.len()) {
@@ -148,7 +167,7 @@ impl Logic {
             let Some(newest) = atoms.into_iter().filter(|it| *it < below && meanings.contains_key(it)).max() else {
                 break;
             };
-            let (blurred, exact) = meanings[&newest];
+            let Some((blurred, exact)) = meanings[&newest] else { return true };
             let both = |a, b| self.try_and(self.try_and(cond, a)?, b);
             let agreeing = || Some(!self.try_and(!both(blurred, exact)?, !both(!blurred, !exact)?)?);
             (cond, below) = (agreeing().unwrap_or(cond), newest);
@@ -239,6 +258,16 @@ impl Logic {
     pub fn subjects(&self, cond: Cond) -> Vec<SmolStr> {
         let diagram = self.diagram();
         diagram.atoms_of(cond).into_iter().map(|atom| diagram.atoms[atom as usize - 1].subject.clone()).collect()
+    }
+
+    /// Little is still computed exactly. No further program is judged as a whole, and nothing is fixed.
+    pub fn is_huge(&self) -> bool {
+        self.diagram().is_huge()
+    }
+
+    /// Past this point results are wrong, and only serve to bring the work to an end. The project is refused.
+    pub fn is_exhausted(&self) -> bool {
+        self.bytes() > MAX_TOTAL_BYTES
     }
 
     /// Roughly the memory in use.

@@ -37,7 +37,7 @@ pub use flow::{Flow, Sink};
 pub use includes::IncludeGraph;
 pub use linked_code::{LinkedCode, UndefinedCall};
 pub use links::Linked;
-pub use logic::{Atom, AtomKind, Fate, Logic};
+pub use logic::{Atom, AtomKind, Fate, Logic, MAX_TOTAL_BYTES};
 pub use machine::{BUILD_TYPES, Language, Machine};
 pub use members::Member;
 pub use sources::{Located, Unit};

@@ -21,6 +21,7 @@ pub(super) struct Memo {
     pub(super) contents: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
     pub(super) relocatable: RefCell<FxHashMap<TargetId, Cond>>,
     pub(super) device_links: RefCell<FxHashMap<TargetId, Rc<[DeviceInput]>>>,
+    pub(super) link_heights: OnceCell<Vec<usize>>,
     unread_includes: OnceCell<Cond>,
     pub(super) has_relocatable: OnceCell<bool>,
     pub(super) links_by_hand: OnceCell<bool>,

@@ -21,7 +21,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     {
         return;
     }
-    for linker in model.targets.iter().filter(|target| target.legacy.is_none() && !target.is_opaque) {
+    for linker in model.to_judge(&model.targets).filter(|target| target.legacy.is_none() && !target.is_opaque) {
         let links = model.resolves_device_symbols(linker);
         if links.is_false() {
             continue;

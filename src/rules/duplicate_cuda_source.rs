@@ -37,7 +37,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let repeated = repeated_sources(model);
     let mut mends = Mends::default();
     let mut seen = BTreeSet::new();
-    for root in model.roots().take_while(|_| !repeated.is_empty()) {
+    for root in model.to_judge(model.roots()).take_while(|_| !repeated.is_empty()) {
         let mut copies: BTreeMap<&str, Vec<Copy>> = BTreeMap::new();
         for member in model.process(root) {
             for &(path, source) in repeated.get(&member.target.id).into_iter().flatten() {
@@ -49,9 +49,11 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                 let cond = |first: &Copy| {
                     model.logic.all([first, &second].iter().flat_map(|it| [it.member.cond, it.source.as_cuda]))
                 };
-                // No build has two targets of one name, even where the conditions do not show it.
+                // No build has two targets of one name, and blurred conditions may hide that others exclude each other.
                 let is_other = |first: &&Copy| {
-                    first.member.target.name != second.member.target.name && model.can_hold(cond(first))
+                    first.member.target.name != second.member.target.name
+                        && model.can_hold(cond(first))
+                        && !model.logic.is_blurred(cond(first))
                 };
                 if let Some(first) = copies[..index].iter().find(is_other)
                     && seen.insert((path, first.member.target.id, second.member.target.id))

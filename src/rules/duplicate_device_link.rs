@@ -35,7 +35,7 @@ struct Link<'a> {
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
     let mut mends = Mends::default();
-    for root in model.roots().take_while(|_| model.has_relocatable_code()) {
+    for root in model.to_judge(model.roots()).take_while(|_| model.has_relocatable_code()) {
         for (code, links) in links_by_code(model, root) {
             for (index, second) in links.iter().enumerate().skip(1) {
                 let clash =
@@ -84,6 +84,10 @@ fn finding(model: &Model, root: &Target, code: Code, first: &Link, second: &Link
     let mut cond = model.logic.and(first.cond, second.cond);
     let is_static = first.binary.id == second.binary.id;
     if first.linker.id == second.linker.id || cond.is_false() {
+        return None;
+    }
+    // Blurred conditions no longer show that two variants of a library exclude each other.
+    if model.logic.is_blurred(cond) {
         return None;
     }
     if !is_static {

@@ -16,7 +16,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             && !target.is_opaque
             && !model.resolves_device_symbols(target).is_false()
     };
-    let programs: Vec<&Target> = model.targets.iter().filter(is_candidate).collect();
+    let programs: Vec<&Target> = model.to_judge(&model.targets).filter(is_candidate).collect();
     if programs.is_empty() || model.linker_flags_mention(&["cudadevrt"]) {
         return;
     }

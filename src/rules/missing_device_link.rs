@@ -29,7 +29,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
     let mut mends = Mends::default();
     model.unlinked_device_code().iter().for_each(|code| never_linked(model, code, &mut mends));
-    let programs = model.targets.iter().filter(|target| target.kind == TargetKind::Executable && !target.is_opaque);
+    let programs =
+        model.to_judge(&model.targets).filter(|target| target.kind == TargetKind::Executable && !target.is_opaque);
     programs.for_each(|program| linked_too_early(model, program, &mut mends));
     if model.cuda_targets().nth(1).is_some() {
         model.device_references().iter().for_each(|reference| linked_apart(model, reference, &mut mends));

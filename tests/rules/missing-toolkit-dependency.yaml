@@ -281,3 +281,17 @@ cases:
       if(CUDA_FOUND)
         add_executable(app host.cpp)
       endif()
+  a package that asks its user to find the toolkit:
+    files:
+      demoConfig.cmake.in: |
+        if(NOT CUDAToolkit_FOUND)
+          message(FATAL_ERROR "find CUDAToolkit first")
+        endif()
+        include(${CMAKE_CURRENT_LIST_DIR}/demoTargets.cmake)
+    cmake: |
+      find_package(CUDAToolkit REQUIRED)
+      add_library(kernels STATIC kernels.cu)
+      target_link_libraries(kernels PUBLIC CUDA::curand)
+      install(TARGETS kernels EXPORT demoTargets)
+      install(EXPORT demoTargets DESTINATION lib/cmake/demo)
+      configure_file(demoConfig.cmake.in demoConfig.cmake @ONLY)

@@ -86,3 +86,17 @@ cases:
         set(sources main.cpp)
       endif()
       add_executable(app ${sources})
+  only on Windows, where the compiler warns:
+    cmake: |
+      add_executable(app main.cu host.cpp)
+      if(WIN32)
+        target_compile_options(app PRIVATE -Xcompiler /wd4819)
+      endif()
+  an expression with a blank ends in a list that users may set:
+    cmake: |
+      set(GPUS 75 80 CACHE STRING "")
+      foreach(gpu ${GPUS})
+        list(APPEND flags -gencode=arch=compute_${gpu},code=sm_${gpu})
+      endforeach()
+      add_executable(app main.cu host.cpp)
+      target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>: ${flags}>)

@@ -140,3 +140,17 @@ fn no_fault_rests_on_what_blurring_has_forgotten() {
         assert_eq!(Sandbox::new(&tree, &["--select", "invalid-arch"]).lint().unwrap().len(), faults, "{test}");
     }
 }
+
+#[test]
+fn a_dense_graph_of_optional_links_is_followed_to_its_end() {
+    let mut code = "project(demo CUDA)\nset(CMAKE_CUDA_SEPARABLE_COMPILATION ON)\n".to_owned();
+    for library in 0..24 {
+        code += &format!("add_library(l{library} STATIC l{library}.cu)\n");
+        for linked in 0..library {
+            code += &format!("if(USE_{library}_{linked})\ntarget_link_libraries(l{library} l{linked})\nendif()\n");
+        }
+    }
+    code += "add_executable(app main.cu l23.cu)\ntarget_link_libraries(app l23)\n";
+    let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
+    assert_eq!(Sandbox::new(&tree, &["--select", "duplicate-cuda-source"]).lint().unwrap().len(), 1);
+}

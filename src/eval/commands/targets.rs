@@ -75,7 +75,9 @@ impl Evaluator<'_, '_> {
         while let Some(first) = rest.first() {
             // An expression with blanks in it is spread over several arguments.
             let (mut length, mut open) = (1, if has_genex(&first.value) { unclosed(&first.value) } else { 0 });
-            while open > 0 && length < rest.len() {
+            // Where a list comes before its end, each item that may be the last one closes it.
+            let is_alternative = |at: usize| at > 1 && rest[at].span == rest[at - 1].span;
+            while length < rest.len() && (open > 0 || is_alternative(length)) {
                 (length, open) = (length + 1, open + unclosed(&rest[length].value));
             }
             let cond = self.logic.and(self.cond, first.cond);

@@ -28,7 +28,7 @@ type Exports<'a> = FxHashMap<&'a [u8], Vec<(&'a str, &'a Symbol)>>;
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
     let Some(mut files) = CudaFiles::of(project) else { return };
-    let roots = model.roots().filter(|root| model.can_hold(root.cond()));
+    let roots = model.to_judge(model.roots()).filter(|root| model.can_hold(root.cond()));
     let mut programs: Vec<Program> = roots.filter_map(|root| files.program(model, root)).collect();
     let lacked = files.lacked_by_some(&programs);
     let (store, boundary) = (model.files, &model.boundary);

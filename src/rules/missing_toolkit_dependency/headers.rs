@@ -28,8 +28,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
     let compiles = |it: &&Target| !matches!(it.kind, TargetKind::Interface | TargetKind::Imported | TargetKind::Custom);
     let targets = model
-        .targets
-        .iter()
+        .to_judge(&model.targets)
         .filter(compiles)
         .filter(|it| !it.is_opaque && it.sources.iter().any(Source::is_host_source));
     let lacks: Vec<Lack> = targets.filter_map(|target| lack(model, target)).collect();

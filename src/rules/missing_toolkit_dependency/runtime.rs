@@ -12,8 +12,7 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     let mut mends = Mends::default();
     let is_plain_program = |it: &&Target| it.kind == TargetKind::Executable && it.legacy.is_none() && !it.is_opaque;
     let programs = model
-        .targets
-        .iter()
+        .to_judge(&model.targets)
         .filter(is_plain_program)
         .filter(|it| !logic.implies(it.cond(), model.compiles_natively(it)));
     let mut programs = programs.filter_map(|it| Some((it, lacks_runtime(model, it)?))).peekable();
