@@ -46,7 +46,8 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn cmake_minimum_required(&mut self, args: &[Arg]) {
-        let Some(range) = args.get(1).and_then(Arg::known) else { return };
+        let range = args.get(1).and_then(Arg::known);
+        let Some(range) = range.filter(|range| range.starts_with(|it: char| it.is_ascii_digit())) else { return };
         self.model.minimums.push((self.step(), Version::parse(range.split("...").next().unwrap_or_default())));
         self.set_policy_version(&range);
     }
