@@ -114,3 +114,10 @@ fn case_blanks_comments_and_line_endings_change_no_finding() {
         other.fix(true).map(drop)
     });
 }
+
+#[test]
+fn a_parenthesis_is_not_replaced_as_if_it_were_the_minimum() {
+    let code = "cmake_minimum_required(VERSION (a) 3.10)\nproject(demo CXX)\nfind_package(CUDA REQUIRED)\n";
+    let output = Sandbox::new(&[("CMakeLists.txt".to_owned(), code.to_owned())].into(), &["--fix"]).run(&[]);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
