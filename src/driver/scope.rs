@@ -65,9 +65,8 @@ pub fn declares_project(files: &Files, list_file: &str) -> bool {
     files.read(list_file).is_ok_and(|file| {
         let has = |name| file.commands().any(|(_, command)| command.name == name);
         let loads_findcuda = || {
-            let searches = file.commands().filter(|(_, it)| it.name == "find_package" || it.name == "include");
-            let mut names = searches.filter_map(|(_, it)| it.arguments.first());
-            names.any(|name| matches!(files.text(name.content), "CUDA" | "FindCUDA"))
+            let mut loads = file.commands().filter(|(_, it)| it.name == "find_package" || it.name == "include");
+            loads.any(|(site, _)| matches!(files.argument(site, 0), "CUDA" | "FindCUDA"))
         };
         has("project") || (has("cmake_minimum_required") && (has("enable_language") || loads_findcuda()))
     })

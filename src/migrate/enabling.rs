@@ -163,10 +163,11 @@ impl<'a> Plan<'a> {
         }
         for anchor in self.setup.anchors.clone() {
             let mut code = self.anchor_code(&anchor);
-            if anchor.search == Some(anchor.step.site) {
+            let replaces_search = anchor.search == Some(anchor.step.site);
+            if replaces_search {
                 self.keep_comment_of_search(anchor.step.site, &mut code);
             }
-            match anchor.search == Some(anchor.step.site) {
+            match replaces_search {
                 true if code.is_empty() => self.editor.remove(anchor.step.site),
                 true if code.lines().count() < 4 => self.editor.replace_command(anchor.step.site, code),
                 true => self.editor.replace_command(anchor.step.site, self.editor.padded(anchor.step.site, &code)),

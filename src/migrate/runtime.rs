@@ -1,11 +1,12 @@
 //! The CUDA runtime: which one FindCUDA links, and the targets that need a link or headers in its place.
 
+use std::collections::BTreeSet;
+
 use super::Plan;
 use super::makers::MakerKind;
 use crate::catalog::TOOLKITS;
 use crate::model::{Entry, Package, Setting, Source, Target, TargetKind, Unknown};
 use crate::syntax::{Command, Span};
-use std::collections::BTreeSet;
 
 pub const LIBRARIES: &str = "CUDA_LIBRARIES";
 const STATIC_OPTION: &str = "CUDA_USE_STATIC_CUDA_RUNTIME";
@@ -31,12 +32,13 @@ impl<'a> Plan<'a> {
         let is_static = searches().all(|search| model.entails(search.step.cond, search.static_runtime));
         let is_shared = !is_static && searches().all(|search| model.entails(search.step.cond, !search.static_runtime));
         let uses_paths = self.exports_without_package_file();
-        let (static_link, shared_link) = if uses_paths || self.takes_libraries_apart() {
+        let is_taken_apart = self.takes_libraries_apart();
+        let (static_link, shared_link) = if uses_paths || is_taken_apart {
             (STATIC_BY_PATH, "${CUDA_cudart_LIBRARY}")
         } else {
             ("CUDA::cudart_static", "CUDA::cudart")
         };
-        let is_changed = self.uses.writes_of(LIBRARIES).next().is_some() || self.takes_libraries_apart();
+        let is_changed = self.uses.writes_of(LIBRARIES).next().is_some() || is_taken_apart;
         let is_variable = is_changed || (!is_static && !is_shared) || (uses_paths && is_static);
         let link = if is_variable {
             "${CUDA_LIBRARIES}"

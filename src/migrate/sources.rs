@@ -1,12 +1,13 @@
 //! Which sources nvcc compiles. FindCUDA and the language go by different signs.
 
+use std::collections::BTreeSet;
+
 use super::Plan;
 use super::makers::MakerKind;
 use crate::files::paths;
 use crate::finding::argument;
 use crate::model::{Target, TargetKind};
 use crate::syntax::Site;
-use std::collections::BTreeSet;
 
 impl<'a> Plan<'a> {
     pub(super) fn translate_source_formats(&mut self) {

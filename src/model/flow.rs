@@ -74,8 +74,8 @@ impl<'a> Flow<'a> {
 
     /// As `CUDA_NVCC_FLAGS_DEBUG` may be, by `${CUDA_NVCC_FLAGS_${config}}`.
     pub fn may_be_read_by_computed_name(&self, name: &str) -> bool {
-        let stems = self.index().keys().filter_map(|computed| Some(computed.split_once("_${")?.0));
-        stems.into_iter().any(|stem| name.rsplit_once('_').is_some_and(|(own, _)| own == stem))
+        let Some((own, _)) = name.rsplit_once('_') else { return false };
+        self.index().keys().filter_map(|computed| computed.split_once("_${")).any(|(stem, _)| stem == own)
     }
 
     /// The commands that give a variable a value.

@@ -87,10 +87,11 @@ impl Model<'_> {
         self.memo.link_heights.get_or_init(|| {
             let (mut heights, mut is_met) = (vec![0; self.targets.len()], vec![false; self.targets.len()]);
             let mut pending: Vec<(TargetId, bool)> = self.targets.iter().map(|target| (target.id, false)).collect();
-            let mut next = 0..;
+            let mut done = 0;
             while let Some((id, is_done)) = pending.pop() {
                 if is_done {
-                    heights[id.0] = next.next().unwrap_or_default();
+                    heights[id.0] = done;
+                    done += 1;
                 } else if !std::mem::replace(&mut is_met[id.0], true) {
                     let linked = self.links(self.target(id)).flat_map(|link| self.targets_named(&link.word.text));
                     pending.push((id, true));

@@ -50,11 +50,9 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                     model.logic.all([first, &second].iter().flat_map(|it| [it.member.cond, it.source.as_cuda]))
                 };
                 // No build has two targets of one name, and blurred conditions may hide that others exclude each other.
-                let is_other = |first: &&Copy| {
-                    first.member.target.name != second.member.target.name
-                        && model.can_hold(cond(first))
-                        && !model.logic.is_blurred(cond(first))
-                };
+                let is_possible = |cond| model.can_hold(cond) && !model.logic.is_blurred(cond);
+                let is_other =
+                    |first: &&Copy| first.member.target.name != second.member.target.name && is_possible(cond(first));
                 if let Some(first) = copies[..index].iter().find(is_other)
                     && seen.insert((path, first.member.target.id, second.member.target.id))
                     && let Some((finding, pair)) = judge(model, root, path, [*first, second], cond(first))

@@ -26,7 +26,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         let Some(source) = target.sources.iter().find(|source| source.is_host_source()) else { continue };
         let has_host_source = logic.any(target.sources.iter().filter(|it| it.is_host_source()).map(|it| it.cond()));
         // MSVC only warns, and on Windows nvcc works with no other compiler.
-        let given = logic.all([target.cond(), has_host_source, !model.machine.msvc, !model.machine.windows]);
+        let given = logic.all([target.cond(), has_host_source, !model.machine.windows]);
         for flag in model.language_flags(target, Language::Cxx, given).iter().filter(|flag| is_refused(flag)) {
             let is_new = seen.insert((flag.origin(), flag.cond));
             let Some(severity) = is_new.then(|| severity_when(model, flag.cond, Severity::Error)).flatten() else {

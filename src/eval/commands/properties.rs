@@ -3,7 +3,6 @@
 use smol_str::SmolStr;
 
 use super::targets::Visibility;
-
 use crate::eval::expand::{Settle, after, has};
 use crate::eval::scope::Binding;
 use crate::eval::{Arg, Evaluator};

@@ -5,7 +5,7 @@ use crate::catalog::CMAKE;
 use crate::files::{File, paths};
 use crate::finding::{Editor, Finding, Fix, FixKind};
 use crate::model::{Cond, Entry, Export, Model, Setting, Target, TargetKind};
-use crate::syntax::{Command, Site, Span};
+use crate::syntax::{Site, Span};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     for export in &model.exports {
@@ -71,12 +71,13 @@ fn include_of(model: &Model, file: &File, export: &Export) -> Option<Site> {
 fn may_find_toolkit(model: &Model, file: &File) -> bool {
     let is_placeholder = |line: &str| line.starts_with('@') && line != "@PACKAGE_INIT@";
     let is_export = |site: Site| model.exports.iter().any(|export| include_of(model, file, export) == Some(site));
-    let asks_its_user = |(_, command): (_, &Command)| model.files.text(command.span).contains("CUDAToolkit_FOUND");
+
     file.text.lines().map(str::trim).any(is_placeholder)
-        || file.commands().any(asks_its_user)
         || file.commands().any(|(site, command)| {
             let first = model.files.argument(site, 0);
             match command.name.as_str() {
+                // It asks its user to find the toolkit.
+                _ if model.files.text(command.span).contains("CUDAToolkit_FOUND") => true,
                 "find_dependency" | "find_package" => first != "CUDA" && !CMAKE.plain_packages.contains(first),
                 "include" => !CMAKE.modules.starts(first) && !is_export(site) || first.contains("CUDAToolkit"),
                 "add_library" => first.starts_with("CUDA::") || first.contains('$'),
