@@ -43,12 +43,18 @@ impl Names {
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.iter().any(|known| known == name)
+        self.starts_of(name).any(|known| known.len() == name.len())
     }
 
     /// Whether `text` starts with one of the names.
     pub fn starts(&self, text: &str) -> bool {
-        self.iter().any(|start| start.as_bytes().first() == text.as_bytes().first() && text.starts_with(start))
+        self.starts_of(text).next().is_some()
+    }
+
+    fn starts_of(&self, text: &str) -> impl Iterator<Item = &str> {
+        // Many names start alike, so the last letter rules out most.
+        let ends_alike = move |name: &str| name.as_bytes().last() == text.as_bytes().get(name.len() - 1);
+        self.iter().filter(move |name| ends_alike(name) && text.starts_with(name))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Words, punctuation and preprocessor lines of C++, without comments and literals.
 
-use memchr::{memchr, memchr3, memmem};
+use memchr::{memchr, memchr_iter, memchr3, memmem};
 use smol_str::SmolStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +86,12 @@ impl<'a> Lexer<'a> {
         self.at += memmem::find(self.rest(), end).map_or(self.rest().len(), |at| at + end.len());
     }
 
+    /// Slashes are rare in a comment, and quicker to search for than both letters of its end.
+    fn skip_comment(&mut self) {
+        let rest = self.rest();
+        self.at += memchr_iter(b'/', rest).find(|&at| rest[..at].ends_with(b"*")).map_or(rest.len(), |at| at + 1);
+    }
+
     fn skip_continued_line(&mut self) {
         while let Some(end) = memchr(b'\n', self.rest()) {
             let is_continued = self.rest()[..end].trim_ascii_end().ends_with(b"\\");
@@ -122,7 +128,7 @@ impl<'a> Lexer<'a> {
             && memmem::find(&line[..open], b"//").is_none()
             && memchr(b'"', &line[open..]).is_none()
         {
-            self.skip_past(b"*/");
+            self.skip_comment();
         }
         Token::Directive(line)
     }
@@ -161,7 +167,7 @@ impl<'a> Iterator for Lexer<'a> {
                 }
                 b'/' if self.rest().starts_with(b"*") => {
                     self.at += 1;
-                    self.skip_past(b"*/");
+                    self.skip_comment();
                     continue;
                 }
                 b'#' => self.directive(),

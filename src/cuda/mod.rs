@@ -149,7 +149,7 @@ pub enum SourceKind {
 
 impl SourceKind {
     pub fn of(path: &str) -> Option<SourceKind> {
-        match path.rsplit_once('.')?.1 {
+        match &path[path.bytes().rposition(|byte| byte == b'.')? + 1..] {
             CUDA_EXTENSION => Some(SourceKind::Cuda),
             "c" => Some(SourceKind::C),
             extension if HOST_EXTENSIONS.contains(&extension) => Some(SourceKind::Cxx),

@@ -89,8 +89,10 @@ impl<'f> Evaluator<'_, 'f> {
             name.starts_with("CUDA_NVCC_FLAGS") || name.starts_with("CMAKE_CXX_FLAGS")
         };
         self.keeps_expansions = command.name.starts_with("cuda_") || command.arguments.iter().take(2).any(is_flags);
-        let is_done = !self.definitions.contains_key(&command.name) && self.run_unexpanded(command);
-        let args = (!is_done).then(|| self.arguments(&command.arguments));
+        let is_builtin = !self.definitions.contains_key(&command.name);
+        let is_done = is_builtin && command.name == "set" && self.append_by_set(command);
+        let arguments = if is_builtin { self.telling_arguments(command) } else { &command.arguments };
+        let args = (!is_done).then(|| self.arguments(arguments));
         self.keeps_expansions = false;
         args.into_iter().for_each(|args| self.call(&command.name, args));
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{Arg, Evaluator};
-use crate::model::{Cond, MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word};
+use crate::model::{Cond, Forms, MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word};
 
 /// Text to put in place of a range. The ranges of a list of these are sorted and apart.
 pub type Replacement = (Range<usize>, String);
@@ -35,7 +35,7 @@ impl Evaluator<'_, '_> {
         inputs: &[&Value],
         operation: impl Fn(&[&str]) -> Option<String>,
     ) -> Value {
-        let forms: Vec<Vec<Word>> = inputs.iter().map(|input| input.forms(self.logic, Cond::TRUE)).collect();
+        let forms: Vec<Forms> = inputs.iter().map(|input| input.forms(self.logic, Cond::TRUE)).collect();
         let mut combinations: Vec<(Cond, Vec<&Word>)> = vec![(Cond::TRUE, Vec::new())];
         for forms in &forms {
             let extended = combinations.iter().flat_map(|(cond, words)| {

@@ -84,7 +84,7 @@ impl Evaluator<'_, '_> {
             let separators = if value.is_unconditional() { Separators::List } else { Separators::Arguments };
             // Neighbours mostly share their condition.
             let mut last = (Cond::TRUE, Cond::TRUE);
-            for item in value.items(self.logic, separators) {
+            for item in value.into_items(self.logic, separators) {
                 if item.cond != last.0 {
                     last = (item.cond, self.logic.given(self.cond, item.cond));
                 }

@@ -21,7 +21,8 @@ struct Subject {
 
 #[derive(Default)]
 pub struct Facts {
-    subjects: FxHashMap<(SmolStr, Span), Subject>,
+    /// By their text, and for what the project makes, by where and how it does.
+    subjects: FxHashMap<(SmolStr, Option<(Span, Unknown)>), Subject>,
     /// How often anything has been asked.
     pub questions: usize,
 }
@@ -30,11 +31,15 @@ impl Evaluator<'_, '_> {
     fn subject(&mut self, word: &Word) -> &mut Subject {
         let unknowns = || word.value.pieces.iter().filter_map(|piece| Some((piece, piece.unknown()?)));
         // What comes from outside the project is the same wherever it is read.
-        let made_here = unknowns()
-            .find(|(piece, why)| matches!(why, Unknown::Other | Unknown::Probe) && !self.is_asked_for(&piece.text));
+        let made_here = unknowns().find(|(piece, why)| {
+            matches!(why, Unknown::Other | Unknown::Output(_) | Unknown::Probe) && !self.is_asked_for(&piece.text)
+        });
         let is_choice = word.text == "${CMAKE_VERSION}"
             || (unknowns().next().is_some() && unknowns().all(|(_, why)| why == Unknown::User));
-        let key = (word.text.clone(), made_here.map_or(Span::NOWHERE, |(piece, _)| piece.origin));
+        let key = (
+            word.text.clone(),
+            made_here.map(|(piece, why)| (piece.origin, why)).filter(|(origin, _)| origin.is_somewhere()),
+        );
         self.facts.questions += 1;
         self.facts.subjects.entry(key).or_insert_with(|| Subject {
             kind: if is_choice { AtomKind::Choice } else { AtomKind::Unknown },

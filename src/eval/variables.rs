@@ -195,7 +195,7 @@ impl Evaluator<'_, '_> {
     /// A list's items. Empty ones count only in a list that is the same under all conditions.
     pub(super) fn items_of(&self, list: &Value) -> Vec<Item> {
         if list.is_unconditional() {
-            list.all_items(self.logic, Separators::List)
+            list.clone().into_all_items(self.logic, Separators::List)
         } else {
             list.items(self.logic, Separators::List)
         }

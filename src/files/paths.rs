@@ -3,6 +3,8 @@
 use std::io;
 use std::path::Path;
 
+use memchr::memrchr;
+
 /// An absolute path without symbolic links.
 pub fn resolve(path: &Path) -> io::Result<String> {
     dunce::canonicalize(path).map(|path| from_native(&path))
@@ -54,7 +56,7 @@ pub fn join(base: &str, path: &str) -> String {
 
 /// The folder that holds `path`. A root is its own parent.
 pub fn parent(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash.max(root_length(path)))]
+    &path[..memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash.max(root_length(path)))]
 }
 
 /// `path` and each folder above it.
@@ -65,7 +67,7 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    &path[memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// The file's name without its extension.

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::store::read_bytes;
+use super::store::with_bytes;
 use crate::cuda::{self, Outline, Scan};
 
 /// The text is not kept: most files need no more than their outline, and few are ever shown.
@@ -14,11 +14,11 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub(super) fn read(path: &str) -> Option<SourceFile> {
-        let outline = cuda::outline(&read_bytes(path).ok()?);
+        let outline = with_bytes(path, cuda::outline)?;
         Some(SourceFile { path: path.to_owned(), outline, scan: OnceLock::new() })
     }
 
     pub fn scan(&self) -> &Scan {
-        self.scan.get_or_init(|| cuda::scan(&read_bytes(&self.path).unwrap_or_default()))
+        self.scan.get_or_init(|| with_bytes(&self.path, cuda::scan).unwrap_or_default())
     }
 }

@@ -1,6 +1,7 @@
 //! Reads each file once, and holds pending edits in place of what is on disk.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::{fmt, fs, io};
 
@@ -218,7 +219,7 @@ impl Files {
 
     /// Runs a test on a file's bytes without keeping them.
     pub fn probe(&self, path: &str, test: impl FnOnce(&[u8]) -> bool) -> bool {
-        read_bytes(path).is_ok_and(|bytes| test(&bytes))
+        with_bytes(path, test).unwrap_or(false)
     }
 
     pub fn text(&self, span: Span) -> &str {
@@ -326,19 +327,33 @@ impl Files {
 }
 
 pub(super) fn read_bytes(path: &str) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    read_into(path, &mut bytes)?;
+    Ok(bytes)
+}
+
+/// Lends a file's bytes to `look`. One buffer serves all files of a thread, since fresh memory is slower than the read.
+pub(super) fn with_bytes<T>(path: &str, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
+    thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+    let mut buffer = BUFFER.take();
+    let seen = read_into(path, &mut buffer).ok().map(look);
+    BUFFER.set(buffer);
+    seen
+}
+
+fn read_into<'a>(path: &str, buffer: &'a mut Vec<u8>) -> Result<&'a [u8], ReadError> {
     let mut options = fs::OpenOptions::new();
     // Opening a FIFO would otherwise wait for a writer.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
     let file = options.read(true).open(path)?;
-    match file.metadata()? {
-        metadata if !metadata.is_file() => Err(ReadError::Unreadable("not a regular file".into())),
-        metadata if metadata.len() > MAX_FILE_SIZE => Err(ReadError::TooLarge),
-        metadata => {
-            // One call reads it all, where `fs::read` would ask for the size again and then look for more.
-            let mut bytes = vec![0; metadata.len() as usize];
-            io::Read::read_exact(&mut &file, &mut bytes)?;
-            Ok(bytes)
-        }
-    }
+    let length = match file.metadata()? {
+        metadata if !metadata.is_file() => return Err(ReadError::Unreadable("not a regular file".into())),
+        metadata if metadata.len() > MAX_FILE_SIZE => return Err(ReadError::TooLarge),
+        metadata => metadata.len() as usize,
+    };
+    buffer.resize(buffer.len().max(length), 0);
+    // One call reads it all, where `fs::read` would ask for the size again and then look for more.
+    io::Read::read_exact(&mut &file, &mut buffer[..length])?;
+    Ok(&buffer[..length])
 }

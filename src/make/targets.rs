@@ -75,7 +75,7 @@ impl<'a> Builder<'a, '_> {
         let mut words = Vec::new();
         for (_, rule) in with_recipe.into_iter().take(1).chain(others.into_iter().take(MAX_PATTERNS)) {
             let unknown = Value::unknown("...", rule.span, Unknown::Other).forms(&self.model.logic, Cond::TRUE);
-            words.extend(if rule.is_computed { unknown } else { rule.prerequisites.clone() });
+            words.extend(if rule.is_computed { unknown.into_vec() } else { rule.prerequisites.clone() });
         }
         words
     }

@@ -71,7 +71,7 @@ impl Plan<'_> {
         }
         for flag in &flags {
             match flag.words[0].value.pieces[0].kind {
-                PieceKind::Unknown(Unknown::Other) if is_by_code => {}
+                PieceKind::Unknown(Unknown::Other | Unknown::Output(_)) if is_by_code => {}
                 _ if !is_architecture(flag) => return None,
                 PieceKind::Literal => carriers.add_site(site(flag)?),
                 _ => carriers.has_selection = true,

@@ -3,9 +3,7 @@
 use std::hash::BuildHasher;
 use std::ops::Not;
 
-use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use super::{Atom, AtomKind, Fate};
 
@@ -23,6 +21,10 @@ impl Cond {
 
     pub fn is_false(self) -> bool {
         self == Cond::FALSE
+    }
+
+    fn place(self) -> usize {
+        (self.0 >> 1) as usize
     }
 
     pub(super) fn flipped_like(self, other: Cond) -> Cond {
@@ -60,12 +62,39 @@ const HUGE_STEP_BUDGET: u32 = 24;
 /// The bounds on the slots of a `Recent`. It grows with the diagram, and stays small enough for the processor's cache.
 const SLOTS: (usize, usize) = (1 << 8, 1 << 16);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// How far from its newest part a node's bucket may lie.
+const BUCKET_SPREAD: usize = 1 << 9;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Node {
     /// Counts from 1. Newer atoms are nearer the root, so that entering an `if()` costs one node.
     pub atom: u32,
     pub low: Cond,
     pub high: Cond,
+}
+
+impl Node {
+    /// Most nodes are made of recent ones. With their buckets side by side, a lookup stays in the processor's cache,
+    /// and the table grows at its end without moving anything.
+    fn bucket(self) -> usize {
+        let (older, newer) = (self.low.min(self.high), self.low.max(self.high));
+        let spread = FxBuildHasher.hash_one((self.atom, older)) as usize % BUCKET_SPREAD;
+        newer.place().max(self.atom as usize) + spread
+    }
+}
+
+/// A node, with what is known of all below it.
+#[derive(Clone, Copy)]
+struct Record {
+    node: Node,
+    /// The place of the one before it in its bucket, or 0.
+    next: u32,
+    /// The last `Diagram::visit` that has counted it.
+    visit: u32,
+    /// At least the number of nodes on options and unknowns.
+    weight: u16,
+    /// A bit for each `AtomKind`.
+    kinds: u8,
 }
 
 /// The latest results of an operation on two conditions. A new one takes the slot of an old one.
@@ -94,29 +123,26 @@ impl Recent {
 
 pub(super) struct Diagram {
     pub atoms: Vec<Atom>,
-    nodes: Vec<Node>,
-    /// For each node, at least the number of nodes on options and unknowns at and below it.
-    weights: Vec<u16>,
-    /// The places in `nodes`.
-    unique: HashTable<u32>,
+    records: Vec<Record>,
+    /// For each `Node::bucket`, the place of the last record in it, or 0.
+    buckets: Vec<u32>,
     conjunctions: Recent,
     overlaps: Recent,
-    /// For each node, the last `visit` that has counted it.
-    visits: Vec<u32>,
+
     visit: u32,
     steps_left: u32,
 }
 
 impl Default for Diagram {
     fn default() -> Diagram {
+        let node = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
         Diagram {
             atoms: Vec::new(),
-            nodes: vec![Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE }],
-            weights: vec![0],
-            unique: HashTable::with_capacity(SLOTS.0),
+            records: vec![Record { node, next: 0, visit: 0, weight: 0, kinds: 0 }],
+            buckets: vec![0; BUCKET_SPREAD + 1],
             conjunctions: Recent::new(SLOTS.0),
             overlaps: Recent::new(SLOTS.0),
-            visits: Vec::new(),
+
             visit: 0,
             steps_left: 0,
         }
@@ -138,7 +164,7 @@ impl Diagram {
     pub fn with_budget(&mut self) -> &mut Diagram {
         self.steps_left = STEP_BUDGET;
         let slots = self.conjunctions.0.len();
-        if slots < self.nodes.len() && slots < SLOTS.1 {
+        if slots < self.records.len() && slots < SLOTS.1 {
             (self.conjunctions, self.overlaps) = (Recent::new(slots * 4), Recent::new(slots * 4));
         }
         self
@@ -155,26 +181,31 @@ impl Diagram {
         }
         // The high edge is never negated, which keeps one form for each condition.
         let node = Node { atom, low: low.flipped_like(high), high: high.flipped_like(high) };
-        let (nodes, next) = (&self.nodes, self.nodes.len() as u32);
-        let rehash = |&place: &u32| FxBuildHasher.hash_one(nodes[place as usize]);
-        let entry = self.unique.entry(FxBuildHasher.hash_one(node), |&place| nodes[place as usize] == node, rehash);
-        let place = *entry.or_insert(next).get();
-        if place == next {
+        let bucket = node.bucket();
+        let mut place = self.buckets[bucket];
+        while place != 0 && self.records[place as usize].node != node {
+            place = self.records[place as usize].next;
+        }
+        if place == 0 {
+            let (kind, low, high) = (self.atoms[atom as usize - 1].kind, self.record(low), self.record(high));
             // The machine's atoms are the oldest, so nothing else lies below one.
-            let counts = self.atoms[atom as usize - 1].kind != AtomKind::Machine;
-            let weight = self.weight(low).saturating_add(self.weight(high)).saturating_add(1);
-            self.weights.push(if counts { weight } else { 0 });
-            self.nodes.push(node);
+            let counts = kind != AtomKind::Machine;
+            let weight = if counts { low.weight.saturating_add(high.weight).saturating_add(1) } else { 0 };
+            let kinds = low.kinds | high.kinds | kind.bit();
+            place = self.records.len() as u32;
+            let next = std::mem::replace(&mut self.buckets[bucket], place);
+            self.records.push(Record { node, next, visit: 0, weight, kinds });
+            self.buckets.push(0);
         }
         Cond(place << 1).flipped_like(high)
     }
 
-    fn weight(&self, cond: Cond) -> u16 {
-        self.weights[(cond.0 >> 1) as usize]
+    fn record(&self, cond: Cond) -> &Record {
+        &self.records[cond.place()]
     }
 
     pub fn top(&self, cond: Cond) -> Node {
-        let node = self.nodes[(cond.0 >> 1) as usize];
+        let node = self.record(cond).node;
         Node { atom: node.atom, low: node.low.flipped_like(cond), high: node.high.flipped_like(cond) }
     }
 
@@ -183,7 +214,7 @@ impl Diagram {
         let (mut pending, mut seen, mut atoms) = (vec![cond], FxHashSet::default(), Vec::new());
         while let Some(cond) = pending.pop() {
             if let Node { atom: atom @ 1.., low, high } = self.top(cond)
-                && seen.insert(cond.0 >> 1)
+                && seen.insert(cond.place())
             {
                 atoms.push(atom);
                 pending.extend([low, high]);
@@ -225,12 +256,17 @@ impl Diagram {
         overlaps
     }
 
+    /// The conjunction, if it has just been computed. `a` is the lesser.
+    pub fn recent_and(&mut self, a: Cond, b: Cond) -> Option<Cond> {
+        self.conjunctions.get(a, b)
+    }
+
     pub fn and(&mut self, a: Cond, b: Cond) -> Option<Cond> {
         if let Some(plain) = plain_and(a, b) {
             return Some(plain);
         }
         let (a, b) = (a.min(b), a.max(b));
-        if let Some(known) = self.conjunctions.get(a, b) {
+        if let Some(known) = self.recent_and(a, b) {
             return Some(known);
         }
         self.steps_left = self.steps_left.checked_sub(1)?;
@@ -249,56 +285,70 @@ impl Diagram {
     }
 
     pub fn is_huge(&self) -> bool {
-        self.nodes.len() > HUGE_NODES
+        self.records.len() > HUGE_NODES
     }
 
     fn scaled(&self, bound: usize) -> usize {
-        bound >> (self.nodes.len() / NODES_PER_HALVING).min(MAX_HALVINGS)
+        bound >> (self.records.len() / NODES_PER_HALVING).min(MAX_HALVINGS)
     }
 
     pub fn is_within(&mut self, conds: impl Iterator<Item = Cond> + Clone, nodes: usize) -> bool {
-        let mut nodes_left = self.scaled(nodes).max(STAND_IN_NODES);
-        if conds.clone().map(|cond| usize::from(self.weight(cond))).sum::<usize>() <= nodes_left {
+        let allowed = self.scaled(nodes).max(STAND_IN_NODES);
+        if conds.clone().map(|cond| usize::from(self.record(cond).weight)).sum::<usize>() <= allowed {
             return true;
         }
-        self.visits.resize(self.nodes.len(), 0);
         self.visit += 1;
-        let mut pending: SmallVec<[Cond; 32]> = SmallVec::new();
-        for cond in conds {
-            pending.push(cond);
-            while let Some(cond) = pending.pop() {
-                let Node { low, high, .. } = self.top(cond);
-                if self.weight(cond) > 0
-                    && std::mem::replace(&mut self.visits[(cond.0 >> 1) as usize], self.visit) != self.visit
-                {
-                    let Some(left) = nodes_left.checked_sub(1) else { return false };
-                    nodes_left = left;
-                    pending.extend([low, high]);
-                }
-            }
-        }
-        true
+        let mut left = allowed;
+        conds.into_iter().all(|cond| {
+            let fits = self.count_off(cond, &mut left);
+            // The sum of the weights below counts shared nodes twice, so this is often far closer.
+            let weight = &mut self.records[cond.place()].weight;
+            *weight = if fits { (*weight).min((allowed - left) as u16) } else { *weight };
+            fits
+        })
     }
 
+    /// Takes the nodes that this visit has not met from `left`. False if there are more.
+    fn count_off(&mut self, cond: Cond, left: &mut usize) -> bool {
+        let record = &mut self.records[cond.place()];
+        if record.weight == 0 || std::mem::replace(&mut record.visit, self.visit) == self.visit {
+            return true;
+        }
+        let Node { low, high, .. } = record.node;
+        left.checked_sub(1).map(|rest| *left = rest).is_some()
+            && self.count_off(low, left)
+            && self.count_off(high, left)
+    }
+
+    /// `fate` is asked only about the atoms of `kinds`. The others are kept.
     pub fn rewrite(
         &mut self,
         cond: Cond,
-        fate: &dyn Fn(&Atom) -> Fate,
+        kinds: u8,
+        fate: &impl Fn(&Atom) -> Fate,
         done: &mut FxHashMap<Cond, Cond>,
     ) -> Option<Cond> {
-        let Node { atom, low, high } = self.top(cond);
-        if atom == 0 {
+        if self.record(cond).kinds & kinds == 0 {
             return Some(cond);
         }
         if let Some(&known) = done.get(&cond) {
             return Some(known);
         }
-        let result = match fate(&self.atoms[atom as usize - 1]) {
-            Fate::Set(truth) => self.rewrite(if truth { high } else { low }, fate, done)?,
-            other => {
-                let (low, high) = (self.rewrite(low, fate, done)?, self.rewrite(high, fate, done)?);
-                if matches!(other, Fate::Keep) { self.node(atom, low, high) } else { !self.and(!low, !high)? }
+        let Node { atom, low, high } = self.top(cond);
+        let subject = &self.atoms[atom as usize - 1];
+        let result = match if subject.kind.bit() & kinds == 0 { Fate::Keep } else { fate(subject) } {
+            Fate::Set(truth) => self.rewrite(if truth { high } else { low }, kinds, fate, done)?,
+            Fate::Keep => {
+                let (low, high) = (self.rewrite(low, kinds, fate, done)?, self.rewrite(high, kinds, fate, done)?);
+                self.node(atom, low, high)
             }
+            Fate::Forget => match self.rewrite(low, kinds, fate, done)? {
+                Cond::TRUE => Cond::TRUE,
+                low => {
+                    let high = self.rewrite(high, kinds, fate, done)?;
+                    !self.and(!low, !high)?
+                }
+            },
         };
         done.insert(cond, result);
         Some(result)
@@ -306,6 +356,6 @@ impl Diagram {
 
     /// Roughly the memory in use.
     pub fn bytes(&self) -> usize {
-        self.nodes.len() * 48
+        self.records.len() * 48
     }
 }

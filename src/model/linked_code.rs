@@ -2,7 +2,6 @@
 //!
 //! This scans every source of the program, so a rule asks only once it has a suspicion.
 
-use std::iter::{once, once_with};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,23 +42,25 @@ impl Source {
 }
 
 impl<'a> Model<'a> {
-    /// The conditions under which some code of a process is not in the project's C, C++ and CUDA files.
-    fn hidden_code(&self, root: &Target) -> impl Iterator<Item = Cond> {
+    /// When some code of a process is not in the project's C, C++ and CUDA files.
+    fn hidden_code(&self, root: &Target) -> Cond {
         let is_unknown = |source: &&Source| {
             source.may_define_anything()
                 || source.object_library().is_some_and(|name| self.targets_named(name).is_empty())
         };
-        let in_member = move |it: Member<'_>| {
-            let sources = it.target.sources.iter().filter(is_unknown).map(Source::cond);
-            self.logic.and(it.cond, if it.target.is_opaque { Cond::TRUE } else { self.logic.any(sources) })
+        let in_target = |target: &Target| {
+            let sources = target.sources.iter().filter(is_unknown).map(Source::cond);
+            let linked = self.links_directly(target, |link| self.may_define_anything(link));
+            self.logic.any(sources.chain([linked, target.is_opaque.into()]))
         };
-        let linked = once_with(|| self.links_any(root, |link| self.may_define_anything(link)));
-        once(self.unread_includes()).chain(linked).chain(once_with(|| self.process(root)).flatten().map(in_member))
+        let by_target = || self.targets.iter().map(self.in_process(in_target)).collect();
+        self.logic.or(self.unread_includes(), self.memo.hidden_code.get_or_init(by_target)[root.id.0])
     }
 
     /// Whether we can read all the code of a process, by default and where `given` holds.
     pub fn is_all_readable(&self, root: &Target, given: Cond) -> bool {
-        !self.hidden_code(root).any(|cond| self.holds_by_default(self.logic.and(cond, given)))
+        let may_hold = |cond| self.holds_by_default(self.logic.and(cond, given));
+        !may_hold(self.unread_includes()) && !may_hold(self.hidden_code(root))
     }
 
     /// The code of a process where `given` holds. `None` if some of it cannot be read.
@@ -67,7 +68,7 @@ impl<'a> Model<'a> {
         let logic = &self.logic;
         let mut code = LinkedCode { model: self, objects: Vec::new(), definers: FxHashMap::default() };
         let members = self.is_all_readable(root, given).then(|| self.process(root))?;
-        let is_readable = !logic.any(self.hidden_code(root));
+        let is_readable = !self.hidden_code(root);
         for Member { target, holder, cond, .. } in members.into_iter().filter(|it| logic.overlap(it.cond, given)) {
             for (source, unit) in self.units(target, |it| it.is_compiled() && logic.overlap(it.cond(), given)) {
                 if unit.has_gaps() {

@@ -9,7 +9,7 @@ use super::settings::remember;
 use super::*;
 
 /// Conditions only widen, so a cycle of links settles. This bound is for blurred ones, which never compare equal.
-const MAX_TURNS: u8 = 4;
+pub(super) const MAX_TURNS: u8 = 4;
 
 /// A target that a program or library brings with it.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,14 @@ impl Linked {
         self.visible = logic.or(self.visible, other.visible);
         before != (self.cond, self.inside, self.visible)
     }
+}
+
+pub(super) struct LinkOrder {
+    /// Each target comes after those that it links, but for cycles.
+    pub libraries_first: Vec<TargetId>,
+    /// By target, its place in that list.
+    places: Vec<usize>,
+    pub has_cycle: bool,
 }
 
 impl Target {
@@ -82,23 +90,25 @@ impl Model<'_> {
         remember(&self.memo.contents, top.id, || self.follow_links(top, given, |part| part.inside))
     }
 
-    /// For each target, a number above those of the targets that it links, but for cycles.
-    fn link_heights(&self) -> &[usize] {
-        self.memo.link_heights.get_or_init(|| {
-            let (mut heights, mut is_met) = (vec![0; self.targets.len()], vec![false; self.targets.len()]);
+    pub(super) fn link_order(&self) -> &LinkOrder {
+        self.memo.link_order.get_or_init(|| {
+            const OPEN: usize = usize::MAX;
+            let (mut places, mut is_met) = (vec![OPEN; self.targets.len()], vec![false; self.targets.len()]);
+            let (mut libraries_first, mut has_cycle) = (Vec::new(), false);
             let mut pending: Vec<(TargetId, bool)> = self.targets.iter().map(|target| (target.id, false)).collect();
-            let mut done = 0;
             while let Some((id, is_done)) = pending.pop() {
                 if is_done {
-                    heights[id.0] = done;
-                    done += 1;
-                } else if !std::mem::replace(&mut is_met[id.0], true) {
+                    places[id.0] = libraries_first.len();
+                    libraries_first.push(id);
+                } else if std::mem::replace(&mut is_met[id.0], true) {
+                    has_cycle |= places[id.0] == OPEN;
+                } else {
                     let linked = self.links(self.target(id)).flat_map(|link| self.targets_named(&link.word.text));
                     pending.push((id, true));
-                    pending.extend(linked.map(|&library| (library, false)));
+                    pending.extend(linked.filter(|&&library| library != id).map(|&library| (library, false)));
                 }
             }
-            heights
+            LinkOrder { libraries_first, places, has_cycle }
         })
     }
 
@@ -108,7 +118,7 @@ impl Model<'_> {
         let mut parts = vec![Linked { target: top.id, cond, inside: cond, visible: cond, through: Span::NOWHERE }];
         let mut places = FxHashMap::from_iter([(top.id, 0)]);
         // Each target has its turn after all that link it. Only a cycle gives it another.
-        let heights = self.link_heights();
+        let heights = &self.link_order().places;
         let mut pending = BTreeSet::from([(heights[top.id.0], 0)]);
         let mut turns = vec![0];
         while let Some((_, index)) = pending.pop_last() {

@@ -18,6 +18,12 @@ pub enum AtomKind {
     Unknown,
 }
 
+impl AtomKind {
+    pub(super) fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
 /// A fact that is true or false on its own.
 #[derive(Clone, Debug)]
 pub struct Atom {
@@ -93,6 +99,9 @@ impl Logic {
     }
 
     fn costly_and(&self, a: Cond, b: Cond) -> Cond {
+        if let Some(known) = self.diagram().recent_and(a, b) {
+            return known;
+        }
         if self.is_exhausted() {
             return Cond::FALSE;
         }
@@ -132,18 +141,16 @@ impl Logic {
             return cond;
         }
         // Between where it surely holds and where it may, a new atom decides.
-        let between = |cond: Cond, atom: Cond, forgets: fn(AtomKind) -> bool| {
-            let may = |cond| self.rewrite(cond, |it| if forgets(it.kind) { Fate::Forget } else { Fate::Keep });
-            let (surely, perhaps) = (!may(!cond), may(cond));
+        let between = |cond: Cond, atom: Cond, may: fn(&Logic, Cond) -> Cond| {
+            let (surely, perhaps) = (!may(self, !cond), may(self, cond));
             self.diagram().branch(atom, surely, perhaps)
         };
         let mut unknown = self.unknown();
-        let mut blurred = between(regular, unknown, |kind| kind == AtomKind::Unknown);
+        let mut blurred = between(regular, unknown, Logic::perhaps);
         if !is_small(blurred) {
-            let beyond_machine = |kind| kind != AtomKind::Machine;
             unknown = self.unknown();
-            let by_default = between(self.by_default(regular), unknown, beyond_machine);
-            let otherwise = between(regular, unknown, beyond_machine);
+            let by_default = between(self.by_default(regular), unknown, Logic::machines_of);
+            let otherwise = between(regular, unknown, Logic::machines_of);
             let has_options = self.atom(AtomKind::Choice, "", "");
             blurred = self.diagram().branch(has_options, by_default, otherwise);
         }
@@ -216,30 +223,39 @@ impl Logic {
         }
     }
 
-    pub fn rewrite(&self, cond: Cond, fate: impl Fn(&Atom) -> Fate) -> Cond {
-        self.diagram().with_budget().rewrite(cond, &fate, &mut FxHashMap::default()).unwrap_or(Cond::TRUE)
+    /// `cond` after `fate` has decided on each of its atoms of one kind.
+    pub fn rewrite(&self, cond: Cond, kind: AtomKind, fate: impl Fn(&Atom) -> Fate) -> Cond {
+        self.diagram().with_budget().rewrite(cond, kind.bit(), &fate, &mut FxHashMap::default()).unwrap_or(Cond::TRUE)
     }
 
     /// As `rewrite`, for a `fate` that is always the same under its name. The results are kept.
-    pub fn named_rewrite(&self, name: &'static str, cond: Cond, fate: impl Fn(&Atom) -> Fate) -> Cond {
-        let mut rewrites = self.0.rewrites.borrow_mut();
-        self.diagram().with_budget().rewrite(cond, &fate, rewrites.entry(name).or_default()).unwrap_or(Cond::TRUE)
+    pub fn named_rewrite(
+        &self,
+        name: &'static str,
+        cond: Cond,
+        kinds: &[AtomKind],
+        fate: impl Fn(&Atom) -> Fate,
+    ) -> Cond {
+        let (mut rewrites, kinds) = (self.0.rewrites.borrow_mut(), kinds.iter().map(|kind| kind.bit()).sum());
+        self.diagram()
+            .with_budget()
+            .rewrite(cond, kinds, &fate, rewrites.entry(name).or_default())
+            .unwrap_or(Cond::TRUE)
     }
 
     /// What is left of `cond` when the user has chosen nothing.
     pub fn by_default(&self, cond: Cond) -> Cond {
-        self.named_rewrite("by default", cond, |atom| {
-            if atom.kind == AtomKind::Choice { Fate::Set(false) } else { Fate::Keep }
-        })
+        self.named_rewrite("by default", cond, &[AtomKind::Choice], |_| Fate::Set(false))
     }
 
     /// Where `cond` may hold, for some outcome of the tests that we cannot decide.
     pub fn perhaps(&self, cond: Cond) -> Cond {
-        self.named_rewrite(
-            "perhaps",
-            cond,
-            |atom| if atom.kind == AtomKind::Unknown { Fate::Forget } else { Fate::Keep },
-        )
+        self.named_rewrite("perhaps", cond, &[AtomKind::Unknown], |_| Fate::Forget)
+    }
+
+    /// The machines on which `cond` may hold, with some options too.
+    fn machines_of(&self, cond: Cond) -> Cond {
+        self.named_rewrite("machines", cond, &[AtomKind::Choice, AtomKind::Unknown], |_| Fate::Forget)
     }
 
     /// The atoms that are true in one way to meet `cond`, with few of them true.

@@ -100,9 +100,14 @@ impl Machine {
         if cond.is_true() {
             return cond;
         }
-        logic.named_rewrite(if language == Language::Cuda { "for CUDA" } else { "for C++" }, cond, |atom| {
-            if atom.subject == CUDA_LANGUAGE { Fate::Set(language == Language::Cuda) } else { Fate::Keep }
-        })
+        logic.named_rewrite(
+            if language == Language::Cuda { "for CUDA" } else { "for C++" },
+            cond,
+            &[AtomKind::Machine],
+            |atom| {
+                if atom.subject == CUDA_LANGUAGE { Fate::Set(language == Language::Cuda) } else { Fate::Keep }
+            },
+        )
     }
 
     /// What a machine must be like for `cond` to hold.

@@ -19,6 +19,7 @@ mod outside;
 mod settings;
 mod sources;
 mod split;
+mod spread;
 mod target;
 mod value;
 
@@ -43,7 +44,7 @@ pub use members::Member;
 pub use sources::{Located, Unit};
 pub use split::{Item, Separators};
 pub use target::*;
-pub use value::{MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word, is_false_constant};
+pub use value::{Forms, MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word, is_false_constant};
 
 use crate::files::Files;
 use crate::syntax::{FileId, Site, Span, Version};
@@ -304,9 +305,11 @@ impl<'f> Model<'f> {
         let is_ever_provided = self.logic.overlap(needed, provided);
         let is_far_fetched = |atom: &Atom| {
             let is_declared = matches!(&*atom.predicate, "is on" | "is off");
-            atom.kind == AtomKind::Choice && !is_declared && (is_ever_provided || atom.subject.ends_with("_FOUND"))
+            !is_declared && (is_ever_provided || atom.subject.ends_with("_FOUND"))
         };
-        let likely = self.logic.rewrite(cond, |atom| if is_far_fetched(atom) { Fate::Set(false) } else { Fate::Keep });
+        let likely = self
+            .logic
+            .rewrite(cond, AtomKind::Choice, |atom| if is_far_fetched(atom) { Fate::Set(false) } else { Fate::Keep });
         self.logic.and(cond, likely)
     }
 

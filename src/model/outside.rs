@@ -89,12 +89,4 @@ impl Model<'_> {
         self.linker_variables_mention(words)
             || self.code_mentions_together(&["LINK_FLAGS", "LINK_OPTIONS", "link_options"], words)
     }
-
-    /// When the binary, or a library of it, links something that passes `test`.
-    pub fn links_any(&self, binary: &Target, test: impl Fn(&Word) -> bool) -> Cond {
-        let parts = self.parts(binary);
-        let links = parts.iter().flat_map(|part| self.links(self.target(part.target)).map(move |link| (part, link)));
-        let passing = links.filter(|(_, link)| test(&link.word));
-        self.logic.any(passing.map(|(part, link)| self.logic.and(part.cond, link.word.cond)))
-    }
 }

@@ -1,5 +1,7 @@
 //! Cuts a value into list items or command-line words, keeping each part's origin and condition.
 
+use memchr::{memchr2, memchr3};
+
 use super::{Cond, Logic, Piece, PieceKind, Value, Word};
 use crate::syntax::Span;
 
@@ -51,13 +53,22 @@ impl Splitter<'_> {
         }
     }
 
-    fn cut(&mut self, piece: &Piece, separators: Separators) {
+    fn cut(&mut self, piece: Piece, separators: Separators) {
         let bytes = piece.text.as_bytes();
-        let mut start = 0;
-        let is_mark = |(_, byte): &(usize, &u8)| {
-            matches!(byte, b'<' | b'>' | b'[' | b']' | b';' | b'"' | b'\'' | b' ' | b'\t' | b'\n' | b'\r')
+        let first_mark = match separators {
+            _ if piece.unknown().is_some() => None,
+            Separators::List => memchr3(b';', b'[', b']', bytes),
+            Separators::Arguments => memchr3(b';', b'[', b']', bytes).or_else(|| memchr2(b'<', b'>', bytes)).map(|_| 0),
+            Separators::Words => bytes.iter().position(|byte| *byte <= b' ' || b";\"'".contains(byte)),
         };
-        for (at, &byte) in bytes.iter().enumerate().filter(is_mark) {
+        let Some(first_mark) = first_mark else {
+            if !bytes.is_empty() || piece.unknown().is_some() {
+                self.attach(piece);
+            }
+            return;
+        };
+        let mut start = 0;
+        for (at, &byte) in bytes.iter().enumerate().skip(first_mark) {
             let is_escaped = at > 0 && bytes[at - 1] == b'\\';
             // Where the text before this byte ends, and whether an item ends with it.
             let (end, ends_item) = match (separators, byte) {
@@ -101,7 +112,7 @@ impl Splitter<'_> {
 
 impl Value {
     /// With the empty items, as `list()` sees them.
-    pub fn all_items(&self, logic: &Logic, separators: Separators) -> Vec<Item> {
+    pub fn into_all_items(self, logic: &Logic, separators: Separators) -> Vec<Item> {
         let mut splitter = Splitter {
             logic,
             items: Vec::with_capacity(self.pieces.len()),
@@ -109,7 +120,7 @@ impl Value {
             quote: None,
             open_expressions: 0,
         };
-        for piece in &self.pieces {
+        for piece in self.pieces {
             if splitter.items.is_empty() {
                 splitter.open(Cond::TRUE);
                 if piece.starts_item && !piece.cond.is_true() {
@@ -120,14 +131,14 @@ impl Value {
             } else if piece.starts_item {
                 splitter.open(piece.cond);
             }
-            if piece.unknown().is_some() { splitter.attach(piece.clone()) } else { splitter.cut(piece, separators) }
+            splitter.cut(piece, separators);
         }
         splitter.items
     }
 
     /// Without the empty items, as an unquoted argument expands.
-    pub fn items(&self, logic: &Logic, separators: Separators) -> Vec<Item> {
-        let mut items = self.all_items(logic, separators);
+    pub fn into_items(self, logic: &Logic, separators: Separators) -> Vec<Item> {
+        let mut items = self.into_all_items(logic, separators);
         items.retain_mut(|item| {
             if !item.value.is_unconditional() {
                 item.cond = logic.and(item.cond, item.value.presence(logic));
@@ -138,11 +149,23 @@ impl Value {
         items
     }
 
+    pub fn items(&self, logic: &Logic, separators: Separators) -> Vec<Item> {
+        self.clone().into_items(logic, separators)
+    }
+
     /// Every form of every item, where `given` holds.
     pub fn words(&self, logic: &Logic, separators: Separators, given: Cond) -> Vec<Word> {
-        let items = self.items(logic, separators).into_iter().map(|item| (logic.and(given, item.cond), item.value));
-        let forms = items.filter(|(cond, _)| !cond.is_false()).flat_map(|(cond, value)| value.forms(logic, cond));
-        forms.filter(|word| !word.text.is_empty()).collect()
+        let items = self.items(logic, separators);
+        let mut words = Vec::with_capacity(items.len());
+        for Item { value, cond } in items {
+            match logic.and(given, cond) {
+                Cond::FALSE => {}
+                cond if value.is_unconditional() => words.push(value.into_word(cond)),
+                cond => words.extend(value.forms(logic, cond)),
+            }
+        }
+        words.retain(|word| !word.text.is_empty());
+        words
     }
 
     /// The list of `items`.

@@ -13,7 +13,7 @@ use crate::syntax::Span;
 pub const MAX_ALTERNATIVES: usize = 48;
 
 /// Why a piece's text is not known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unknown {
     /// The user gives it with `-D`.
     User,
@@ -24,6 +24,8 @@ pub enum Unknown {
     Probe,
     /// The objects of a `cuda_compile` call.
     Objects(CompileId),
+    /// Another program prints it, in the run of a command that has this `Step::order`.
+    Output(u32),
     Other,
 }
 
@@ -101,6 +103,9 @@ pub struct Word {
     pub cond: Cond,
     pub value: Value,
 }
+
+/// Most values have one.
+pub type Forms = SmallVec<[Word; 1]>;
 
 impl Word {
     pub fn is_known(&self) -> bool {
@@ -266,20 +271,21 @@ impl Value {
         if !is_first && item.pieces.first().is_none_or(|first| !first.cond.is_true()) {
             self.pieces.push(Piece { cond, ..Piece::new("", Span::NOWHERE, PieceKind::Derived) });
         }
-        self.pieces.extend(item.guarded(logic, cond).pieces);
+        item.guarded(logic, cond).pieces.into_iter().for_each(|piece| self.pieces.push(piece));
         if let Some(first) = self.pieces.get_mut(start).filter(|_| !is_first) {
             first.starts_item = true;
         }
     }
 
+    /// A value without conditions, as a word that is there when `cond` holds.
+    pub fn into_word(self, cond: Cond) -> Word {
+        Word { text: self.text(), cond, value: self }
+    }
+
     /// Each form that the value takes where `given` holds. `None` if there are too many.
-    pub fn alternatives(&self, logic: &Logic, given: Cond) -> Option<Vec<Word>> {
-        if let [piece] = &*self.pieces
-            && piece.cond.is_true()
-            && !piece.text.is_empty()
-            && !given.is_false()
-        {
-            return Some(vec![Word { text: self.text(), cond: given, value: self.clone() }]);
+    pub fn alternatives(&self, logic: &Logic, given: Cond) -> Option<Forms> {
+        if self.pieces.iter().all(|piece| piece.cond.is_true() && !piece.text.is_empty()) {
+            return Some(Forms::from_buf([self.clone().into_word(given)]));
         }
         let mut cases: SmallVec<[Cond; 4]> = SmallVec::from_slice(&[given]);
         for run in self.pieces.chunk_by(|a, b| a.cond == b.cond).filter(|run| !run[0].cond.is_true()) {
@@ -301,17 +307,15 @@ impl Value {
                     value.pieces.push(Piece { cond: Cond::TRUE, ..piece.clone() });
                 }
             }
-            Word { text: value.text(), cond, value }
+            value.into_word(cond)
         };
         Some(cases.into_iter().filter(|cond| !cond.is_false() || self.is_unconditional()).map(form).collect())
     }
 
     /// As `alternatives`, with one unknown in place of too many.
-    pub fn forms(&self, logic: &Logic, given: Cond) -> Vec<Word> {
-        self.alternatives(logic, given).unwrap_or_else(|| {
-            let value = Value::unknown("...", self.origin(), Unknown::Other);
-            vec![Word { text: value.text(), cond: given, value }]
-        })
+    pub fn forms(&self, logic: &Logic, given: Cond) -> Forms {
+        let unknown = || Value::unknown("...", self.origin(), Unknown::Other).into_word(given);
+        self.alternatives(logic, given).unwrap_or_else(|| Forms::from_buf([unknown()]))
     }
 
     fn text(&self) -> SmolStr {

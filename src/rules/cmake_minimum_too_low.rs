@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::catalog::{CMAKE, RuleId, Severity};
 use crate::finding::Finding;
-use crate::model::{Cond, Fate, Model, Package, Separators, Setting, Step, Value};
+use crate::model::{AtomKind, Cond, Fate, Model, Package, Separators, Setting, Step, Value};
 use crate::project::Project;
 use crate::syntax::{Span, Version};
 
@@ -51,8 +51,9 @@ fn unguarded_minimum(model: &Model, used: &Use) -> Option<Version> {
     let is_tested = ["POLICY", "TARGET "].iter().any(|test| model.files.is_guarded_by(used.step.site, test));
     // Here the old CMake is the premise, and no choice of the user's.
     let with_older = model.logic.and(used.cond, model.logic.all(just_older));
-    let cond =
-        model.logic.rewrite(with_older, |it| if it.subject == "CMAKE_VERSION" { Fate::Forget } else { Fate::Keep });
+    let cond = model.logic.rewrite(with_older, AtomKind::Choice, |it| {
+        if it.subject == "CMAKE_VERSION" { Fate::Forget } else { Fate::Keep }
+    });
     (!is_tested && model.holds_by_default(cond)).then_some(minimum)
 }
 

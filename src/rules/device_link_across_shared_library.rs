@@ -11,10 +11,11 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     if model.cuda_targets().nth(1).is_none() {
         return;
     }
+    let links_unknown = model.links_any(|link| model.may_define_anything(link));
     for reference in model.device_references().iter().filter(|it| it.kind != SymbolKind::Kernel) {
         let (user, binary) = (model.target(reference.user), model.target(reference.binary));
         let in_reach = logic.any(reference.definitions.iter().map(|definition| definition.in_reach));
-        let elsewhere = model.links_any(binary, |link| model.may_define_anything(link));
+        let elsewhere = links_unknown(binary);
         for definition in reference.definitions.iter().filter(|_| !binary.is_opaque) {
             let cond = model.unmet(logic.and(reference.cond, definition.cond), logic.or(in_reach, elsewhere));
             let definer = model.target(definition.target);

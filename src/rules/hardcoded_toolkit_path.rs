@@ -50,7 +50,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 
 /// What follows the root of an installation in `text`.
 fn below_installation(text: &str) -> Option<&str> {
-    let after = TOOLKITS.installations.iter().find_map(|root| Some(text.split_once(root.as_str())?.1))?;
+    let root = TOOLKITS.installations.iter().find(|root| text.contains(root.as_str()))?;
+    let (_, after) = text.split_once(root.as_str())?;
     let rest = after.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.' || it == '-');
     (rest.is_empty() || rest.starts_with('/')).then_some(rest)
 }

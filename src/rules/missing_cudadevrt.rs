@@ -16,13 +16,15 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             && !target.is_opaque
             && !model.resolves_device_symbols(target).is_false()
     };
-    let programs: Vec<&Target> = model.to_judge(&model.targets).filter(is_candidate).collect();
+    let programs: Vec<&Target> = model.targets.iter().filter(is_candidate).collect();
     if programs.is_empty() || model.linker_flags_mention(&["cudadevrt"]) {
         return;
     }
     let mut mends = Mends::default();
+    let has_device_runtime = model.in_process(|target| brings_device_runtime(model, target));
     for program in programs {
-        let cond = model.unmet(model.resolves_device_symbols(program), links_device_runtime(model, program));
+        let provided = model.logic.or(has_device_runtime(program), model.unread_includes());
+        let cond = model.unmet(model.resolves_device_symbols(program), provided);
         if model.can_hold(cond) {
             mends.add(finding(model, program, cond), program);
         }
@@ -38,15 +40,11 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 }
 
 /// `cuda_add_library` passes it on when it is separable, and the CUDA language always does.
-fn links_device_runtime(model: &Model, program: &Target) -> Cond {
-    let logic = &model.logic;
-    let named = model.links_any(program, |link| link.text.contains("cudadevrt") || model.may_define_anything(link));
-    let implied = model.process(program).into_iter().map(|member| {
-        let is_library = member.target.legacy.is_some() && member.target.id != program.id;
-        let from_findcuda = if is_library { model.is_separable(member.target) } else { Cond::FALSE };
-        logic.and(member.cond, logic.or(from_findcuda, model.compiles_natively(member.target)))
-    });
-    logic.any(implied.chain([named, model.unread_includes()]))
+fn brings_device_runtime(model: &Model, target: &Target) -> Cond {
+    let named = model.links_directly(target, |link| link.text.contains("cudadevrt") || model.may_define_anything(link));
+    let is_library = target.legacy.is_some() && target.kind != TargetKind::Executable;
+    let from_findcuda = if is_library { model.is_separable(target) } else { Cond::FALSE };
+    model.logic.any([named, from_findcuda, model.compiles_natively(target)])
 }
 
 fn finding(model: &Model, program: &Target, lacks: Cond) -> Option<Finding> {

@@ -12,21 +12,28 @@ use crate::project::Project;
 type Need<'a> = (&'a Target, bool);
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
-    let model = project.model;
-    if model
-        .cuda_targets()
-        .all(|target| model.logic.implies(model.compiles_cuda(target), may_be_relocatable(model, target)))
-    {
+    let (model, may_be_relocatable) = (project.model, may_be_relocatable(project.model));
+    if model.cuda_targets().all(|target| model.logic.implies(model.compiles_cuda(target), may_be_relocatable(target))) {
         return;
     }
     let mut mends = Mends::default();
     for target in model.cuda_targets().filter(|target| !model.compiles_to_images(target)) {
         if let Some((launches, span)) = model.device_launch(target) {
-            let (finding, need) = lack(model, target, launches, Severity::Error, "launches a kernel from device code");
+            let (finding, need) = lack(
+                model,
+                target,
+                launches,
+                may_be_relocatable(target),
+                Severity::Error,
+                "launches a kernel from device code",
+            );
             mends.add(finding.map(|it| it.label(span, "launched from device code")), need);
         }
     }
-    model.device_references().iter().for_each(|reference| check_reference(model, reference, &mut mends));
+    model
+        .device_references()
+        .iter()
+        .for_each(|reference| check_reference(model, reference, &may_be_relocatable, &mut mends));
     mends.report(findings, |needs| {
         let mut editor = Editor::new(model.files);
         make_separable(model, &mut editor, &needs.iter().map(|(target, _)| *target).collect::<Vec<_>>())?;
@@ -36,7 +43,12 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     });
 }
 
-fn check_reference<'a>(model: &'a Model, reference: &DeviceReference, mends: &mut Mends<Need<'a>>) {
+fn check_reference<'a>(
+    model: &'a Model,
+    reference: &DeviceReference,
+    may_be_relocatable: impl Fn(&Target) -> Cond,
+    mends: &mut Mends<Need<'a>>,
+) {
     let (logic, name, user) = (&model.logic, &reference.name, model.target(reference.user));
     let (mut given, mut severity, mut since) = (reference.cond, Severity::Error, "");
     if reference.kind == SymbolKind::Kernel {
@@ -55,7 +67,8 @@ fn check_reference<'a>(model: &'a Model, reference: &DeviceReference, mends: &mu
         for (target, deed) in
             [(user, uses), (definer, defines)].into_iter().take(if user.id == definer.id { 1 } else { 2 })
         {
-            let (finding, need) = lack(model, target, logic.and(given, definition.in_reach), severity, &deed);
+            let (finding, need) =
+                lack(model, target, logic.and(given, definition.in_reach), may_be_relocatable(target), severity, &deed);
             mends.add(
                 finding.map(|it| it.label(reference.span, "used here").label(definition.span, "defined here")),
                 need,
@@ -68,10 +81,11 @@ fn lack<'a>(
     model: &Model,
     target: &'a Target,
     needed: Cond,
+    provided: Cond,
     severity: Severity,
     deed: &str,
 ) -> (Option<Finding>, Need<'a>) {
-    let cond = model.unmet(needed, may_be_relocatable(model, target));
+    let cond = model.unmet(needed, provided);
     let message = format!("`{}` {deed}, but is not separable", target.name);
     let help = match target.legacy {
         Some(_) => "set `CUDA_SEPARABLE_COMPILATION` to `ON` before this command",
@@ -82,13 +96,12 @@ fn lack<'a>(
     (finding.map(|it| it.help(help)), (target, !model.can_hold(works)))
 }
 
-/// The imported targets of some libraries pass `-rdc=true` on.
-fn may_be_relocatable(model: &Model, target: &Target) -> Cond {
-    let links = if target.is_native() { model.entries(target, Setting::Links) } else { Vec::new() };
-    let imported = links
-        .iter()
-        .map(|link| &link.word)
-        .filter(|it| model.may_be_unknown_target(it) && model.may_define_anything(it));
-    let hidden = model.logic.or(model.has_hidden_flags(target), model.logic.any(imported.map(|link| link.cond)));
-    model.logic.or(model.is_relocatable(target), hidden)
+/// When a target is relocatable, or may be. The imported targets of some libraries pass `-rdc=true` on.
+fn may_be_relocatable(model: &Model) -> impl Fn(&Target) -> Cond {
+    let links_imported =
+        model.has_entry(&[Setting::Links], |link| model.may_be_unknown_target(link) && model.may_define_anything(link));
+    move |target| {
+        let imported = if target.is_native() { links_imported(target) } else { Cond::FALSE };
+        model.logic.any([model.is_relocatable(target), model.has_hidden_flags(target), imported])
+    }
 }

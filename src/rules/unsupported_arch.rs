@@ -72,10 +72,8 @@ fn choices(model: &Model, target: &Target) -> Vec<ArchChoice> {
 
 /// Whether it is chosen only for some values of a version that we cannot compute, which may be the toolkit's.
 fn may_be_guarded(model: &Model, choice: &ArchChoice) -> bool {
-    let fate = |atom: &Atom| {
-        if atom.kind == AtomKind::Unknown && atom.is_upper_bound() { Fate::Set(false) } else { Fate::Keep }
-    };
-    model.logic.named_rewrite("with new versions", choice.cond, fate).is_false()
+    let fate = |atom: &Atom| if atom.is_upper_bound() { Fate::Set(false) } else { Fate::Keep };
+    model.logic.named_rewrite("with new versions", choice.cond, &[AtomKind::Unknown], fate).is_false()
 }
 
 fn judge<'c>(model: &Model, choice: &'c ArchChoice) -> Option<(&'c Architecture, Severity, Cond, String)> {

@@ -161,7 +161,7 @@ impl Evaluator<'_, '_> {
     fn by_position(&self, name: &str, list: &Value, change: impl Fn(Vec<Item>) -> Option<Vec<Item>>) -> Value {
         let mut result = Value::default();
         for form in list.forms(self.logic, Cond::TRUE) {
-            let items = change(form.value.all_items(self.logic, Separators::List));
+            let items = change(form.value.into_all_items(self.logic, Separators::List));
             let value = items.map_or_else(|| self.unknown(name), |items| Value::list(self.logic, items));
             result.pieces.extend(value.guarded(self.logic, form.cond).pieces);
         }

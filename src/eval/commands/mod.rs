@@ -23,23 +23,27 @@ use super::provided::Reader;
 use super::scope::Binding;
 use crate::catalog::{CMAKE, FINDCUDA};
 use crate::model::{Cond, Setting, UnreadKind};
-use crate::syntax::Command;
+use crate::syntax::{Argument, Command};
 
 type Handler<'e, 'f> = fn(&mut Evaluator<'e, 'f>, &[Arg]);
 
 impl<'e, 'f> Evaluator<'e, 'f> {
-    /// Deals with the commands whose arguments need not all be expanded. False for any other.
-    pub(super) fn run_unexpanded(&mut self, command: &'f Command) -> bool {
-        let mentions_cuda = || self.files.text(command.span).contains("CUDA");
-        match command.name.as_str() {
-            "set" => self.append_by_set(command),
-            "message" if !mentions_cuda() => {
-                self.message(self.files.argument(self.site, 0));
-                true
-            }
-            "add_test" | "set_tests_properties" | "mark_as_advanced" | "source_group" => !mentions_cuda(),
-            _ => false,
-        }
+    /// The arguments that can bear on the model. Those of tests and custom commands are many, and few do.
+    pub(super) fn telling_arguments(&self, command: &'f Command) -> &'f [Argument] {
+        let first = || self.files.argument(self.site, 0);
+        let count = match command.name.as_str() {
+            "add_test" | "set_tests_properties" | "mark_as_advanced" | "source_group" => 0,
+
+            "message" => usize::from(first().ends_with("_ERROR")),
+            "add_custom_target" => 1,
+            "add_custom_command" if first() == "OUTPUT" => 0,
+            "install" if matches!(first(), "DIRECTORY" | "PROGRAMS" | "CODE" | "SCRIPT") => 0,
+            "file" if matches!(first(), "MAKE_DIRECTORY" | "REMOVE" | "COPY" | "GENERATE") => 0,
+            _ => return &command.arguments,
+        };
+        // Rules ask where CUDA's variables are read, and whatever for.
+        let is_needed = self.files.text(command.span).contains("CUDA");
+        command.arguments.get(..count).filter(|_| !is_needed).unwrap_or(&command.arguments)
     }
 
     /// A fatal error does not end the path: it is one of the ways that the project fails to configure.

@@ -47,7 +47,7 @@ impl Evaluator<'_, '_> {
         let named =
             args.windows(2).filter(|pair| pair[0].word().ends_with("_VARIABLE") || pair[0].word() == "RETURN_VALUE");
         for output in args.iter().take(results).chain(named.map(|pair| &pair[1])) {
-            let why = if is_probe { Unknown::Probe } else { Unknown::Other };
+            let why = if is_probe { Unknown::Probe } else { Unknown::Output(self.order) };
             self.output(output, Value::unknown(output.value.render(), self.span(), why));
         }
     }

@@ -23,7 +23,7 @@ fn environment_name(name: &str) -> Option<&str> {
 
 impl Evaluator<'_, '_> {
     /// Runs `set(x ${x} ...)` and `set(x "${x} ...")` in place. False for any other `set()`.
-    pub(super) fn append_by_set(&mut self, command: &Command) -> bool {
+    pub(in crate::eval) fn append_by_set(&mut self, command: &Command) -> bool {
         let [name, first, rest @ ..] = &*command.arguments else { return false };
         let name = self.files.text(name.content);
         let text = self.files.text(first.content);

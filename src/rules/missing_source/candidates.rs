@@ -22,10 +22,19 @@ pub struct CudaFiles<'a> {
     builders: FxHashMap<&'a str, Vec<&'a Target>>,
     by_lead: FxHashMap<Lead<'a>, Vec<&'a str>>,
     in_libraries: Vec<&'a str>,
+    /// By target. Many programs hold the same library.
+    outlines: Vec<Outline<'a>>,
+}
+
+struct Outline<'a> {
+    cuda_files: Vec<&'a str>,
+    /// The folders of its sources and those above them, where they have files that nothing builds.
+    leads: FxHashSet<Lead<'a>>,
 }
 
 pub struct Program<'a> {
     pub root: &'a Target,
+    /// Its `.cu` files.
     own: FxHashSet<&'a str>,
     leads: FxHashSet<Lead<'a>>,
 }
@@ -60,7 +69,15 @@ impl<'a> CudaFiles<'a> {
                 files.leads_to(path).into_iter().for_each(|lead| files.by_lead.entry(lead).or_default().push(path));
             }
         }
-        has_others.then_some(files)
+        let outline = |target| {
+            let mut folders: Vec<&str> = paths_of(target).map(paths::parent).collect();
+            folders.dedup();
+            let around = folders.into_iter().flat_map(|folder| paths::ancestors(folder).take(2)).map(Lead::Unbuilt);
+            let leads = around.filter(|lead| files.by_lead.contains_key(lead)).collect();
+            Outline { cuda_files: paths_of(target).filter(is_cuda).collect(), leads }
+        };
+        let outlines = has_others.then(|| model.targets.iter().map(outline).collect())?;
+        Some(CudaFiles { outlines, ..files })
     }
 
     fn leads_to<'p>(&self, path: &'p str) -> Vec<Lead<'p>> {
@@ -79,10 +96,10 @@ impl<'a> CudaFiles<'a> {
     /// build beside its own; and those of a library whose header it includes. `None` if we could not tell.
     pub fn program(&self, model: &'a Model, root: &'a Target) -> Option<Program<'a>> {
         let members = model.is_all_readable(root, Cond::TRUE).then(|| model.process(root))?;
-        let own: FxHashSet<&str> = members.iter().flat_map(|member| paths_of(member.target)).collect();
-        let listed = own.iter().flat_map(|path| paths::ancestors(path).skip(1).take(2));
-        let around = listed.chain([model.directory(root.directory()).path.as_str()]);
-        let mut leads: FxHashSet<Lead> = around.map(Lead::Unbuilt).collect();
+        let outlines = || members.iter().map(|member| &self.outlines[member.target.id.0]);
+        let own: FxHashSet<&str> = outlines().flat_map(|outline| &outline.cuda_files).copied().collect();
+        let mut leads: FxHashSet<Lead> = outlines().flat_map(|outline| &outline.leads).copied().collect();
+        leads.insert(Lead::Unbuilt(&model.directory(root.directory()).path));
         // A module may take functions from the program that loads it.
         if root.kind == TargetKind::Executable {
             leads.extend(paths_of(root).map(|path| Lead::Beside(paths::parent(path))));

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::{fault, link_from_toolkit};
 use crate::catalog::TOOLKITS;
 use crate::files::{SourceFile, paths};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Language, Located, Model, Package, Setting, Source, Target, TargetKind, Unit, Word};
+use crate::model::{
+    Cond, Directory, Language, Located, Model, Package, Setting, Source, Target, TargetKind, Unit, Word,
+};
+use crate::nvcc::parse_option;
 use crate::project::Project;
 use crate::rules::repair::{Mends, after_targets};
 
@@ -31,7 +36,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
         .to_judge(&model.targets)
         .filter(compiles)
         .filter(|it| !it.is_opaque && it.sources.iter().any(Source::is_host_source));
-    let lacks: Vec<Lack> = targets.filter_map(|target| lack(model, target)).collect();
+    let lacks = lacks(model, targets);
     let changes_search = |command: &str| {
         command.contains("STANDARD_INCLUDE_DIRECTORIES")
             || command.contains("CPATH")
@@ -95,42 +100,50 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     mends.report(findings, |needs| fix(project, needs));
 }
 
-fn lack<'a>(model: &Model, target: &'a Target) -> Option<Lack<'a>> {
+fn may_name_toolkit(model: &Model, word: &Word) -> bool {
+    let text = word.text.to_ascii_lowercase();
+    let is_own = || word.known().is_some_and(|path| paths::is_within(&paths::join(&model.root, path), &model.boundary));
+    (!word.is_known() && !word.is_from_plain_package() || text.contains("cuda") || text.contains("nvidia")) && !is_own()
+}
+
+fn is_findcudas(folder: &Word) -> bool {
+    folder.is_from_toolkit() && folder.text.starts_with("${CUDA_") && !folder.text.contains("cccl")
+}
+
+fn lacks<'a>(model: &'a Model, targets: impl Iterator<Item = &'a Target>) -> Vec<Lack<'a>> {
     let logic = &model.logic;
-    let unread = model.unread_above(target);
-    if logic.implies(target.cond(), unread) {
-        return None;
-    }
-    let may_be_toolkits = |word: &Word| {
-        let text = word.text.to_ascii_lowercase();
-        let is_own =
-            word.known().is_some_and(|path| paths::is_within(&paths::join(&model.root, path), &model.boundary));
-        !is_own
-            && (!word.is_known() && !word.is_from_plain_package() || text.contains("cuda") || text.contains("nvidia"))
+    let is_search_flag = |word: &Word| {
+        parse_option(&word.text).is_none_or(|it| matches!(it.name, "I" | "isystem")) && may_name_toolkit(model, word)
     };
-    let is_findcudas =
-        |word: &Word| word.is_from_toolkit() && word.text.starts_with("${CUDA_") && !word.text.contains("cccl");
-    let folders: Vec<Word> =
-        model.entries(target, Setting::Includes).into_iter().map(|it| it.word).filter(may_be_toolkits).collect();
-    let by_findcuda = logic.any(folders.iter().filter(|it| is_findcudas(it)).map(|it| it.cond));
+    let by_findcuda = model.has_entry(&[Setting::Includes], is_findcudas);
+    let by_folder = model.has_entry(&[Setting::Includes], |it| !is_findcudas(it) && may_name_toolkit(model, it));
+    let by_link =
+        model.has_entry(&[Setting::Links], |it| it.text.starts_with("CUDA::") || model.may_be_unknown_target(it));
+    let by_option = model.has_entry(&[Setting::RawFlags, Setting::Options], is_search_flag);
+    let by_option = |target: &Target| model.machine.for_language(logic, by_option(target), Language::Cxx);
+    let by_variable = |directory: &Directory| {
+        let [build_types @ .., _] = directory.build_types;
+        let words = model.variable_words(&directory.cxx_flags, build_types, Cond::TRUE);
+        logic.any(words.iter().filter(|word| is_search_flag(word)).map(|word| word.cond))
+    };
+    let mut by_directory = FxHashMap::default();
+
     let has_moved = model.machine.cuda_version.is_some_and(|version| version.major() >= 13);
-    if !has_moved && logic.implies(target.cond(), by_findcuda) {
-        return None;
-    }
-    let links = model.entries(target, Setting::Links).into_iter().map(|link| link.word);
-    let links = links.filter(|link| link.text.starts_with("CUDA::") || model.may_be_unknown_target(link));
-    let others = folders.iter().filter(|it| !is_findcudas(it)).map(|it| it.cond).chain(links.map(|it| it.cond));
-    let otherwise = logic.or(logic.any(others), unread);
-    if logic.implies(target.cond(), otherwise) {
-        return None;
-    }
-    let flags = model.language_flags(target, Language::Cxx, target.cond());
-    let flags =
-        flags.iter().filter(|flag| matches!(flag.name, "" | "I" | "isystem") && flag.words.iter().any(may_be_toolkits));
-    let otherwise = logic.or(otherwise, logic.any(flags.map(|flag| flag.cond)));
-    let toolkit = model.unmet(target.cond(), logic.or(otherwise, by_findcuda));
-    let cccl = if has_moved { model.unmet(logic.and(target.cond(), by_findcuda), otherwise) } else { Cond::FALSE };
-    (model.can_hold(toolkit) || model.can_hold(cccl)).then_some(Lack { target, toolkit, cccl })
+    let lack = |target: &'a Target| {
+        let falls_short = |provided: &Cond| !logic.implies(target.cond(), *provided);
+        let mut otherwise = Some(model.unread_above(target)).filter(falls_short)?;
+        let by_findcuda = Some(by_findcuda(target)).filter(|cond| has_moved || falls_short(cond))?;
+        for way in [&by_folder as &dyn Fn(&Target) -> Cond, &by_link, &by_option] {
+            otherwise = Some(logic.or(otherwise, way(target))).filter(falls_short)?;
+        }
+        let directory = target.directory();
+        let by_variable = *by_directory.entry(directory).or_insert_with(|| by_variable(model.directory(directory)));
+        let otherwise = logic.or(otherwise, by_variable);
+        let toolkit = model.unmet(target.cond(), logic.or(otherwise, by_findcuda));
+        let cccl = if has_moved { model.unmet(logic.and(target.cond(), by_findcuda), otherwise) } else { Cond::FALSE };
+        (model.can_hold(toolkit) || model.can_hold(cccl)).then_some(Lack { target, toolkit, cccl })
+    };
+    targets.filter_map(lack).collect()
 }
 
 /// The project may carry a header of that name, perhaps in a submodule that is not checked out.
@@ -151,7 +164,7 @@ fn library_to_link(model: &Model, target: &Target, unit: &Unit, library: &'stati
                 .is_some_and(|rest| it.used.is_call && rest.starts_with(char::is_uppercase))
         })
     };
-    let is_linked = || !model.links_any(target, |link| link.text.contains(library)).is_false();
+    let is_linked = || !model.outside_links(target).iter().all(|link| !link.text.contains(library));
     match library {
         "cuda_driver" if !calls_driver() => "cudart_static",
         _ if library != "cudart_static" && is_linked() => "cudart_static",

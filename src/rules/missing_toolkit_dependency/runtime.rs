@@ -15,7 +15,10 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
         .to_judge(&model.targets)
         .filter(is_plain_program)
         .filter(|it| !logic.implies(it.cond(), model.compiles_natively(it)));
-    let mut programs = programs.filter_map(|it| Some((it, lacks_runtime(model, it)?))).peekable();
+    let has_runtime = model.in_process(|target| may_bring_runtime(model, target));
+    let uses_cuda = model.in_process(|target| model.compiles_cuda(target));
+    let mut programs =
+        programs.filter_map(|it| Some((it, lacks_runtime(model, it, &has_runtime, &uses_cuda)?))).peekable();
     if programs.peek().is_none() || model.linker_flags_mention(&["cudart", "CUDA"]) {
         return;
     }
@@ -45,29 +48,36 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     mends.report(findings, |users| fix(model, users));
 }
 
-/// `cuda_add_*` links the runtime, and so does the language for a program that holds its objects.
-fn lacks_runtime(model: &Model, program: &Target) -> Option<Cond> {
-    let logic = &model.logic;
-    let unread = model.unread_above(program);
-    if logic.implies(program.cond(), unread) {
-        return None;
-    }
-    let natively =
-        logic.any(model.members(program).iter().map(|it| logic.and(it.cond, model.compiles_natively(it.target))));
-    let process = model.process(program);
-    let by_findcuda = process.iter().filter(|it| it.target.legacy.is_some() || it.target.is_opaque).map(|it| it.cond);
+/// `cuda_add_*` links it by itself.
+fn may_bring_runtime(model: &Model, target: &Target) -> Cond {
     let may_be_runtime = |link: &Word| {
         link.is_from_toolkit()
             || link.text.contains("cudart")
             || model.may_be_unknown_target(link)
             || model.may_define_anything(link)
     };
-    let by_language = logic.and(model.directory(program.directory()).cuda_enabled, natively);
-    let provided = logic.any(by_findcuda.chain([by_language, model.links_any(program, may_be_runtime), unread]));
+    if target.legacy.is_some() || target.is_opaque { Cond::TRUE } else { model.links_directly(target, may_be_runtime) }
+}
+
+/// The language links the runtime to a program that holds its objects.
+fn lacks_runtime(
+    model: &Model,
+    program: &Target,
+    has_runtime: impl Fn(&Target) -> Cond,
+    uses_cuda: impl Fn(&Target) -> Cond,
+) -> Option<Cond> {
+    let logic = &model.logic;
+    let falls_short = |provided: &Cond| !logic.implies(program.cond(), *provided);
+    let unread = Some(model.unread_above(program)).filter(falls_short)?;
+    let provided = Some(logic.or(unread, has_runtime(program))).filter(falls_short)?;
     // Where the program has no use for CUDA at all, the lack is no fault.
-    let uses_cuda = process.iter().map(|it| logic.and(it.cond, model.compiles_cuda(it.target)));
-    let needed = Some(logic.any(uses_cuda)).filter(|cond| !cond.is_false()).unwrap_or(program.cond());
-    Some(model.unmet(needed, provided)).filter(|&cond| model.can_hold(cond))
+    let needed = Some(uses_cuda(program)).filter(|cond| !cond.is_false()).unwrap_or(program.cond());
+
+    model.can_hold(model.lacking(needed, provided)).then_some(())?;
+    let natively =
+        logic.any(model.members(program).iter().map(|it| logic.and(it.cond, model.compiles_natively(it.target))));
+    let by_language = logic.and(model.directory(program.directory()).cuda_enabled, natively);
+    Some(model.unmet(needed, logic.or(provided, by_language))).filter(|&cond| model.can_hold(cond))
 }
 
 /// Only a program that has the toolkit's headers can get as far as the link.
