@@ -29,17 +29,18 @@ pub static POLICIES: LazyLock<Vec<Policy>> = table!("policies");
 /// Names with blanks between them.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "String")]
-pub struct Names(Vec<Box<str>>);
+pub struct Names(Vec<&'static str>);
 
 impl From<String> for Names {
     fn from(text: String) -> Names {
-        Names(text.split_ascii_whitespace().map(Box::from).collect())
+        // A table is loaded once, and lives as long as the program.
+        Names(text.leak().split_ascii_whitespace().collect())
     }
 }
 
 impl Names {
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.iter().map(|name| &**name)
+        self.0.iter().copied()
     }
 
     pub fn contains(&self, name: &str) -> bool {

@@ -37,6 +37,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Show what each CUDA target is built with, and where that is set
     Targets(targets::Arguments),
@@ -60,8 +61,9 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
+    exit_on_panic();
     let cli = Cli::parse();
-    let run = || match cli.command {
+    let result = match cli.command {
         None => lint::run(cli.lint),
         Some(Command::Targets(arguments)) => targets::run(arguments),
         Some(Command::Diagnose(arguments)) => diagnose::run(arguments),
@@ -69,9 +71,17 @@ pub fn main() -> ExitCode {
         Some(Command::Verify(arguments)) => verify::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     };
-    // A panic has printed its own message.
-    let result = std::panic::catch_unwind(run).unwrap_or_else(|_| Err("this is a bug; please report it".into()));
+
     ExitCode::from(result.unwrap_or_else(|error| status_after(&[error], false)) as u8)
+}
+
+/// A bug, on any thread, ends the run with the status of a failure.
+fn exit_on_panic() {
+    let describe = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        describe(panic);
+        std::process::exit(status_after(&["this is a bug; please report it".into()], false) as i32)
+    }));
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.

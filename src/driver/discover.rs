@@ -73,7 +73,7 @@ impl<'a, 'scope, 'env, 'f: 'env> Finder<'a, 'scope, 'env, 'f> {
 
     /// While one core evaluates, another parses the files that it is likely to reach, and outlines the CUDA sources
     /// and then the headers.
-    fn read_ahead(&self, cmake_files: &[String], sources: &[String]) {
+    fn read_ahead(&mut self, cmake_files: &[String], sources: &[String]) {
         let files = self.files;
         let mut cuda: Vec<String> =
             sources.iter().filter(|it| it.ends_with(".cu") || it.ends_with(".cuh")).cloned().collect();

@@ -97,7 +97,7 @@ impl<'f> Evaluator<'_, 'f> {
         args.into_iter().for_each(|args| self.call(&command.name, args));
     }
 
-    pub(super) fn call(&mut self, name: &str, args: Vec<Arg>) {
+    pub(super) fn call(&mut self, name: &str, mut args: Vec<Arg>) {
         if self.budget.is_spent {
             return;
         }
@@ -108,12 +108,14 @@ impl<'f> Evaluator<'_, 'f> {
         let mut branches = self.branches();
         let mut rest = self.cond;
         for (defined, definition) in definitions.iter().rev() {
-            self.branch(&mut branches, self.logic.and(rest, *defined), |this| {
+            let here = self.logic.and(rest, *defined);
+            rest = self.logic.and(rest, !*defined);
+            self.branch(&mut branches, here, |this| {
+                let args = if rest.is_false() { std::mem::take(&mut args) } else { args.clone() };
                 // Each parameter must know its argument.
                 let named = Settle::Presence(definition.parameters.len());
-                this.for_each_case(args.clone(), named, |this, args| this.run_definition(definition, args));
+                this.for_each_case(args, named, |this, args| this.run_definition(definition, args));
             });
-            rest = self.logic.and(rest, !*defined);
         }
         self.branch(&mut branches, rest, |this| this.run_builtin(name, args));
         self.join(branches);

@@ -10,7 +10,7 @@ use super::provided::Reader;
 use super::scope::Binding;
 use super::{BINARY_ROOT, Evaluator};
 use crate::files::{EntryKind, paths};
-use crate::model::{Cond, ReadKind, Unknown, Value, Word, is_false_constant};
+use crate::model::{Cond, Forms, ReadKind, Unknown, Value, Word, is_false_constant};
 use crate::syntax::{Argument, Version};
 
 /// A list with more pieces than this is true whenever it is not empty.
@@ -110,6 +110,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn reduce(&mut self, args: &[Arg]) -> Cond {
+        if let [only] = args {
+            return self.truth(Token::Operand(only));
+        }
         let mut groups: Vec<Vec<Token>> = Vec::new();
         let mut tokens = Vec::with_capacity(args.len());
         for arg in args {
@@ -221,9 +224,13 @@ impl Evaluator<'_, '_> {
     }
 
     /// The value of the variable that an operand names, or else the operand itself.
-    fn operand(&mut self, arg: &Arg, reader: Reader) -> Vec<Word> {
-        let mut words = Vec::new();
-        for word in arg.value.forms(self.logic, Cond::TRUE) {
+    fn operand(&mut self, arg: &Arg, reader: Reader) -> Forms {
+        let forms = arg.value.forms(self.logic, Cond::TRUE);
+        if arg.is_quoted && self.is_new(QUOTED_IS_TEXT) {
+            return forms;
+        }
+        let mut words = Forms::new();
+        for word in forms {
             // A name that came out of a variable is a value, and no option of the user's.
             let is_written = arg.span.contains(word.value.origin()) && word.literal_span().is_some();
             let mut named = self.named_by(arg, &word, if is_written { reader } else { Reader::Quiet });
@@ -294,7 +301,7 @@ impl Evaluator<'_, '_> {
                 return Some(self.matches(&subjects, &right.value));
             }
             "IN_LIST" => {
-                let mut words = Vec::new();
+                let mut words = Forms::new();
                 self.for_each_name(right, |this, name| {
                     let list = this.read(name, right.value.origin(), ReadKind::Test, Reader::Expansion).value;
                     words.extend(this.items_of(&list).iter().flat_map(|it| it.value.forms(this.logic, it.cond)));

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use memchr::{memchr, memchr2, memchr3};
 use smol_str::SmolStr;
 
 use super::Evaluator;
@@ -74,7 +75,10 @@ impl Evaluator<'_, '_> {
             let is_quoted = argument.quoting != Quoting::Unquoted;
             let mut add = |value, cond| args.push(Arg { value, cond, span: argument.span, is_quoted });
             let is_whole = |piece: &Piece| {
-                piece.cond.is_true() && !piece.starts_item && !piece.text.is_empty() && !piece.text.contains(';')
+                piece.cond.is_true()
+                    && !piece.starts_item
+                    && !piece.text.is_empty()
+                    && memchr(b';', piece.text.as_bytes()).is_none()
             };
             if is_quoted || (!value.is_empty() && value.pieces.iter().all(is_whole)) {
                 add(value, Cond::TRUE);
@@ -108,7 +112,7 @@ impl Evaluator<'_, '_> {
 
     /// `kind` says whether `text` is what is written at `span`.
     pub(super) fn expand(&mut self, text: &str, span: Span, kind: PieceKind, depth: usize) -> Value {
-        if !text.is_empty() && !text.bytes().any(|byte| matches!(byte, b'$' | b'\\' | b'\r')) {
+        if !text.is_empty() && memchr3(b'$', b'\\', b'\r', text.as_bytes()).is_none() {
             return Piece::new(text, span, kind).into();
         }
         if depth > MAX_NESTING {
@@ -124,7 +128,7 @@ impl Evaluator<'_, '_> {
                 Part::Escape(meaning) => value.pieces.push(Piece::new(meaning, place(range), kind)),
                 Part::Reference { namespace, name } => {
                     let (name, name_span, span) = (&text[name.clone()], place(name), place(range));
-                    let referred = if name.contains(['$', '\\']) {
+                    let referred = if memchr2(b'$', b'\\', name.as_bytes()).is_some() {
                         let name = self.expand(name, name_span, kind, depth + 1);
                         self.computed_reference(namespace, &name, span)
                     } else {
@@ -147,7 +151,8 @@ impl Evaluator<'_, '_> {
 
     /// A macro's argument replaces its parameter in the text, and is evaluated with the rest.
     fn expand_again(&mut self, argument: Value, depth: usize) -> Value {
-        let is_code = |piece: &Piece| piece.unknown().is_none() && piece.text.contains(['{', '\\']);
+        let is_code =
+            |piece: &Piece| piece.unknown().is_none() && memchr2(b'{', b'\\', piece.text.as_bytes()).is_some();
         if !argument.pieces.iter().any(is_code) {
             return argument;
         }

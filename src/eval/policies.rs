@@ -35,6 +35,7 @@ pub struct Policies {
 }
 
 impl Evaluator<'_, '_> {
+    #[inline]
     pub(super) fn is_new(&self, policy: Policy) -> bool {
         FOLLOWED.iter().zip(self.policies.current.0).any(|(followed, is_new)| is_new && *followed == policy)
     }

@@ -27,6 +27,8 @@ pub struct Provided {
     foreign_prefixes: Vec<String>,
     /// When each package that has been searched for is there.
     pub found: FxHashMap<SmolStr, Cond>,
+    /// The values of the variables that hold the toolkit's version.
+    pub toolkit_versions: FxHashMap<SmolStr, Value>,
     pub has_unread_include: bool,
 }
 

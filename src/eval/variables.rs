@@ -19,9 +19,10 @@ pub fn bears_on_cuda(name: &str) -> bool {
 impl Evaluator<'_, '_> {
     /// What the project has put in a variable or its cache entry, as it is where `cond` holds.
     fn stored(&self, name: &str, cond: Cond) -> Binding {
-        let seen = |stored: &Binding| match stored.is_tangled(self.logic, name) {
-            true => stored.blurred(self.logic, name).given(self.logic, cond),
-            false => stored.given(self.logic, cond),
+        let seen = |stored: &Binding| match () {
+            _ if stored.defined.is_true() && stored.value.is_unconditional() => stored.clone(),
+            _ if stored.is_tangled(self.logic, name) => stored.blurred(self.logic, name).given(self.logic, cond),
+            _ => stored.given(self.logic, cond),
         };
         let mut binding = self.scopes.get(name).map_or_else(Binding::unset, seen);
         if let Some(cached) = (!binding.defined.is_true()).then(|| self.cache.get(name)).flatten() {

@@ -64,6 +64,7 @@ const SLOTS: (usize, usize) = (1 << 8, 1 << 16);
 
 /// How far from its newest part a node's bucket may lie.
 const BUCKET_SPREAD: usize = 1 << 9;
+const SLOT_SPREAD: usize = 1 << 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Node {
@@ -107,7 +108,8 @@ impl Recent {
     }
 
     fn slot(&mut self, a: Cond, b: Cond) -> &mut [Cond; 3] {
-        let place = FxBuildHasher.hash_one((a, b)) as usize & (self.0.len() - 1);
+        // As with `Node::bucket`, the results on recent conditions lie side by side.
+        let place = (2 * b.place() + FxBuildHasher.hash_one((a, b)) as usize % SLOT_SPREAD) & (self.0.len() - 1);
         &mut self.0[place]
     }
 

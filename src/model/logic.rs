@@ -132,13 +132,12 @@ impl Logic {
     /// The stand-in first forgets how the unknowns bear on it, then how the options do. It keeps what the machine and
     /// the defaults decide.
     pub fn bounded(&self, cond: Cond) -> Cond {
-        let regular = cond.flipped_like(cond);
-        if let Some(known) = self.0.bounded.borrow().get(&regular) {
-            return known.flipped_like(cond);
-        }
-        let is_small = |cond| self.is_within([cond], MAX_NODES);
-        if is_small(cond) {
-            return cond;
+        if self.is_within([cond], MAX_NODES) { cond } else { self.stand_in(cond.flipped_like(cond)).flipped_like(cond) }
+    }
+
+    fn stand_in(&self, regular: Cond) -> Cond {
+        if let Some(&known) = self.0.bounded.borrow().get(&regular) {
+            return known;
         }
         // Between where it surely holds and where it may, a new atom decides.
         let between = |cond: Cond, atom: Cond, may: fn(&Logic, Cond) -> Cond| {
@@ -147,7 +146,7 @@ impl Logic {
         };
         let mut unknown = self.unknown();
         let mut blurred = between(regular, unknown, Logic::perhaps);
-        if !is_small(blurred) {
+        if !self.is_within([blurred], MAX_NODES) {
             unknown = self.unknown();
             let by_default = between(self.by_default(regular), unknown, Logic::machines_of);
             let otherwise = between(regular, unknown, Logic::machines_of);
@@ -156,7 +155,7 @@ impl Logic {
         }
         self.0.bounded.borrow_mut().insert(regular, blurred);
         self.0.meanings.borrow_mut().insert(self.diagram().top(unknown).atom, Some((blurred, regular)));
-        blurred.flipped_like(cond)
+        blurred
     }
 
     pub fn is_blurred(&self, cond: Cond) -> bool {

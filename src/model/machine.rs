@@ -1,5 +1,6 @@
 //! What differs between the machines that build a project. Alternatives exclude each other by construction.
 
+use std::array::from_fn;
 use std::cell::OnceCell;
 
 use super::{AtomKind, Cond, Fate, Logic};
@@ -32,17 +33,22 @@ pub struct Machine {
     /// The toolkit that the user asked to be judged against.
     pub cuda_version: Option<Version>,
     toolkit_bits: [Cond; 6],
-    toolkits: OnceCell<Vec<(Version, Cond)>>,
+    /// Oldest first.
+    pub toolkits: Vec<Version>,
+    /// For each of them, the condition that it is the one installed.
+    installed: OnceCell<Vec<Cond>>,
 }
 
-/// The condition that `bits` spell `number`; the last of `count` numbers also takes the spare codes.
-fn encode(logic: &Logic, bits: &[Cond], count: usize) -> Vec<Cond> {
-    let spell = |number: usize| {
-        logic.all(bits.iter().enumerate().map(|(place, &bit)| if number >> place & 1 == 1 { bit } else { !bit }))
-    };
-    let mut codes: Vec<Cond> = (0..count - 1).map(spell).collect();
-    codes.push(!logic.any(codes.iter().copied()));
-    codes
+/// The condition that `bits`, the lowest first, spell a number that is `chosen`. The last number takes the spare codes.
+fn spell(logic: &Logic, bits: &[Cond], chosen: &[bool]) -> Cond {
+    match bits.split_last() {
+        Some((&highest, lower)) if chosen.contains(&!chosen[0]) => {
+            let half = 1 << lower.len();
+            let (low, high) = (&chosen[..half.min(chosen.len())], &chosen[half.min(chosen.len() - 1)..]);
+            logic.choose(highest, spell(logic, lower, high), spell(logic, lower, low))
+        }
+        _ => chosen[0].into(),
+    }
 }
 
 impl Machine {
@@ -54,7 +60,10 @@ impl Machine {
         let linux = logic.and(!windows, !apple);
         let msvc = logic.and(windows, !other_compiler);
         let clang = logic.or(apple, logic.and(linux, other_compiler));
-        let build_types = encode(logic, &[bit(), bit(), bit()], 5);
+        let type_bits = [bit(), bit(), bit()];
+        let mut toolkits: Vec<Version> = TOOLKITS.releases.iter().map(Version::parse).chain(cuda_version).collect();
+        toolkits.sort_unstable();
+        toolkits.dedup();
         Machine {
             windows,
             apple,
@@ -64,27 +73,29 @@ impl Machine {
             gcc: logic.and(!msvc, !clang),
             has_toolkit: bit(),
             compiles_cuda: logic.atom(AtomKind::Machine, CUDA_LANGUAGE, ""),
-            build_types: std::array::from_fn(|index| build_types[index]),
+            build_types: from_fn(|index| spell(logic, &type_bits, &from_fn::<_, 5, _>(|other| other == index))),
             cuda_version,
             toolkit_bits,
-            toolkits: OnceCell::new(),
+            toolkits,
+            installed: OnceCell::new(),
         }
     }
 
-    /// Each toolkit release, with the condition that it is the one installed.
-    pub fn toolkits(&self, logic: &Logic) -> &[(Version, Cond)] {
-        self.toolkits.get_or_init(|| {
-            let mut versions: Vec<Version> =
-                TOOLKITS.releases.iter().map(Version::parse).chain(self.cuda_version).collect();
-            versions.sort_unstable();
-            versions.dedup();
-            let codes = encode(logic, &self.toolkit_bits, versions.len());
-            versions.into_iter().zip(codes).collect()
-        })
+    /// When the installed toolkit passes `test`.
+    pub fn toolkit_where(&self, logic: &Logic, test: impl Fn(Version) -> bool) -> Cond {
+        self.toolkit_among(logic, self.toolkits.iter().copied().map(test))
     }
 
-    pub fn toolkit_where(&self, logic: &Logic, test: impl Fn(Version) -> bool) -> Cond {
-        logic.any(self.toolkits(logic).iter().filter(|(version, _)| test(*version)).map(|(_, cond)| *cond))
+    /// The same, with an answer for each of `toolkits`.
+    pub fn toolkit_among(&self, logic: &Logic, chosen: impl Iterator<Item = bool>) -> Cond {
+        spell(logic, &self.toolkit_bits, &chosen.collect::<Vec<_>>())
+    }
+
+    /// The toolkits with which `cond` can hold.
+    pub fn toolkits_of(&self, logic: &Logic, cond: Cond) -> Vec<Version> {
+        let only = |&version: &Version| self.toolkit_where(logic, |it| it == version);
+        let installed = self.installed.get_or_init(|| self.toolkits.iter().map(only).collect());
+        self.toolkits.iter().zip(installed).filter(|(_, it)| logic.overlap(**it, cond)).map(|(it, _)| *it).collect()
     }
 
     /// The machines that findings are about: with a toolkit, and the one asked for or any that is still in use.

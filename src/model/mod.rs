@@ -26,6 +26,7 @@ mod value;
 use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 pub use calls::Call;
@@ -111,7 +112,7 @@ pub struct Model<'f> {
     /// Why the model is incomplete.
     pub troubles: Vec<Trouble>,
 
-    steps_by_site: OnceCell<Vec<Step>>,
+    steps_by_site: OnceCell<FxHashMap<Site, SmallVec<[Step; 1]>>>,
     configures: OnceCell<Cond>,
     relevant: OnceCell<Cond>,
     memo: settings::Memo,
@@ -180,12 +181,12 @@ impl<'f> Model<'f> {
     }
 
     pub fn runs(&self, site: Site) -> &[Step] {
-        let sorted = self.steps_by_site.get_or_init(|| {
-            let mut steps = self.steps.clone();
-            steps.sort_unstable_by_key(|step| (step.site, step.order));
-            steps
+        let by_site = self.steps_by_site.get_or_init(|| {
+            let mut by_site: FxHashMap<Site, SmallVec<_>> = FxHashMap::default();
+            self.steps.iter().for_each(|&step| by_site.entry(step.site).or_default().push(step));
+            by_site
         });
-        &sorted[sorted.partition_point(|step| step.site < site)..sorted.partition_point(|step| step.site <= site)]
+        by_site.get(&site).map_or(&[], SmallVec::as_slice)
     }
 
     pub fn writes_to<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Write> {

@@ -21,7 +21,7 @@ impl Word {
     /// Whether it is a target or a result of a package that has nothing to do with CUDA.
     pub fn is_from_plain_package(&self) -> bool {
         self.names_pass(|name| {
-            let package = name.split([':', '_']).next().unwrap_or(name);
+            let package = &name[..name.bytes().position(|byte| matches!(byte, b':' | b'_')).unwrap_or(name.len())];
             CMAKE.plain_packages.iter().any(|plain| plain.eq_ignore_ascii_case(package))
         })
     }

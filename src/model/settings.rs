@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
+use crate::files::SourceFile;
 
 type Lists<K, T> = RefCell<FxHashMap<K, Rc<[T]>>>;
 
@@ -17,6 +18,7 @@ pub(super) struct Memo {
     architectures: RefCell<FxHashMap<TargetId, Rc<[ArchChoice]>>>,
     pub(super) parts: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
     pub(super) units: RefCell<FxHashMap<(TargetId, usize), Rc<Unit>>>,
+    pub(super) headers: Lists<(TargetId, *const SourceFile), sources::Header>,
     pub(super) include_paths: RefCell<FxHashMap<TargetId, Rc<[String]>>>,
     pub(super) contents: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
     pub(super) relocatable: RefCell<FxHashMap<TargetId, Cond>>,

@@ -26,6 +26,12 @@ pub(super) struct Part {
     pub(super) certain: bool,
 }
 
+pub(super) enum Header {
+    Own(Arc<SourceFile>),
+    Unreadable,
+    Outside,
+}
+
 /// A translation unit, as far as it is in the project.
 #[derive(Default)]
 pub struct Unit {
@@ -159,20 +165,32 @@ impl Model<'_> {
                 continue;
             }
             unit.has_gaps |= part.file.outline.has_computed_include;
-            for (index, include) in part.file.outline.includes.iter().enumerate() {
-                let header = self.find_header(target, paths::parent(&part.file.path), &include.name);
-                match header.map(|path| self.source_file(&path)) {
-                    None => unit.outside.push((unit.parts.len(), index)),
-                    Some(None) => unit.has_gaps = true,
-                    Some(Some(file)) if part.certain && include.certain => {
-                        pending.push_front(Part { file, certain: true })
+            let headers = self.headers_of(target, &part.file);
+            for (index, (include, header)) in part.file.outline.includes.iter().zip(headers.iter()).enumerate() {
+                match header {
+                    Header::Outside => unit.outside.push((unit.parts.len(), index)),
+                    Header::Unreadable => unit.has_gaps = true,
+                    Header::Own(file) if seen.contains(&Arc::as_ptr(file)) => {}
+                    Header::Own(file) if part.certain && include.certain => {
+                        pending.push_front(Part { file: file.clone(), certain: true })
                     }
-                    Some(Some(file)) => pending.push_back(Part { file, certain: false }),
+                    Header::Own(file) => pending.push_back(Part { file: file.clone(), certain: false }),
                 }
             }
             unit.parts.push(part);
         }
         unit
+    }
+
+    /// What each `#include` of a file finds. The sources of a target share most of their headers.
+    fn headers_of(&self, target: &Target, file: &Arc<SourceFile>) -> Rc<[Header]> {
+        let header = |include: &Mention| match self.find_header(target, paths::parent(&file.path), &include.name) {
+            Some(path) => self.source_file(&path).map_or(Header::Unreadable, Header::Own),
+            None => Header::Outside,
+        };
+        remember(&self.memo.headers, (target.id, Arc::as_ptr(file)), || {
+            file.outline.includes.iter().map(header).collect()
+        })
     }
 
     fn find_header(&self, target: &Target, folder: &str, name: &str) -> Option<String> {

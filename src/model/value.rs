@@ -287,29 +287,38 @@ impl Value {
         if self.pieces.iter().all(|piece| piece.cond.is_true() && !piece.text.is_empty()) {
             return Some(Forms::from_buf([self.clone().into_word(given)]));
         }
-        let mut cases: SmallVec<[Cond; 4]> = SmallVec::from_slice(&[given]);
-        for run in self.pieces.chunk_by(|a, b| a.cond == b.cond).filter(|run| !run[0].cond.is_true()) {
-            for index in 0..cases.len() {
-                let with = logic.and(cases[index], run[0].cond);
-                if !with.is_false() && with != cases[index] {
-                    cases.push(logic.and(cases[index], !run[0].cond));
-                    cases[index] = with;
+        // Each case with the runs of pieces that it has. The case at `bare` has none of the conditional ones.
+        let mut cases: Vec<(Cond, SmallVec<[&[Piece]; 4]>)> = vec![(given, SmallVec::new())];
+        let mut bare = 0;
+        for run in self.pieces.chunk_by(|a, b| a.cond == b.cond) {
+            // Runs mostly exclude each other, as the toolkit's versions do, and then need not be tried with every case.
+            let is_new = cases.len() > 2 && logic.implies(logic.and(given, run[0].cond), cases[bare].0);
+            for index in if is_new { bare..bare + 1 } else { 0..cases.len() } {
+                let (case, with) = (cases[index].0, logic.and(cases[index].0, run[0].cond));
+                if with.is_false() {
+                    continue;
                 }
+                if with != case {
+                    bare = if index == bare { cases.len() } else { bare };
+                    cases.push((logic.and(case, !run[0].cond), cases[index].1.clone()));
+                }
+                cases[index].0 = with;
+                cases[index].1.push(run);
             }
             if cases.len() > MAX_ALTERNATIVES {
                 return None;
             }
         }
-        let form = |cond: Cond| {
+        let form = |(cond, runs): (Cond, SmallVec<[&[Piece]; 4]>)| {
             let mut value = Value::default();
-            for piece in self.pieces.iter().filter(|piece| logic.overlap(cond, piece.cond)) {
+            for piece in runs.into_iter().flatten() {
                 if !piece.text.is_empty() || (piece.starts_item && !value.is_empty()) {
                     value.pieces.push(Piece { cond: Cond::TRUE, ..piece.clone() });
                 }
             }
             value.into_word(cond)
         };
-        Some(cases.into_iter().filter(|cond| !cond.is_false() || self.is_unconditional()).map(form).collect())
+        Some(cases.into_iter().filter(|(cond, _)| !cond.is_false() || self.is_unconditional()).map(form).collect())
     }
 
     /// As `alternatives`, with one unknown in place of too many.

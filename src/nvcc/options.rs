@@ -17,26 +17,30 @@ pub struct ParsedOption<'a> {
     pub wants_value: bool,
 }
 
-/// Spelling, with its dashes, to short name and whether a value follows.
-static SPELLINGS: LazyLock<FxHashMap<String, (&'static str, bool)>> = LazyLock::new(|| {
-    let mut spellings = FxHashMap::default();
-    for (names, takes_value) in [(&NVCC.with_value, true), (&NVCC.without_value, false)] {
-        for entry in names.iter() {
-            let (short, long) = entry.split_once('|').unwrap_or((entry, entry));
-            spellings.insert(["-", short].concat(), (short, takes_value));
-            spellings.insert(["--", long].concat(), (short, takes_value));
-        }
-    }
-    spellings
+/// Whether it has two dashes, and the name after them.
+type Spelling<'a> = (bool, &'a str);
+
+/// For each spelling, the short name and whether a value follows.
+static SPELLINGS: LazyLock<FxHashMap<Spelling, (&'static str, bool)>> = LazyLock::new(|| {
+    let entries = [(&NVCC.with_value, true), (&NVCC.without_value, false)];
+    let entries = entries.into_iter().flat_map(|(names, takes_value)| names.iter().map(move |it| (it, takes_value)));
+    let spellings = entries.flat_map(|(entry, takes_value)| {
+        let (short, long) = entry.split_once('|').unwrap_or((entry, entry));
+        [(false, short), (true, long)].map(|spelling| (spelling, (short, takes_value)))
+    });
+    spellings.collect::<Vec<_>>().into_iter().collect()
 });
 
 /// `None` for a word that is not an option of nvcc's.
 pub fn parse_option(word: &str) -> Option<ParsedOption<'_>> {
-    let (spelling, value) = word.split_once('=').map_or((word, None), |(spelling, value)| (spelling, Some(value)));
-    if let Some(&(name, takes_value)) = SPELLINGS.get(spelling) {
+    let rest = word.strip_prefix('-')?;
+    let (spelling, value) = rest.split_once('=').map_or((rest, None), |(spelling, value)| (spelling, Some(value)));
+    let spellings: &FxHashMap<Spelling, _> = &SPELLINGS;
+    if let Some(&(name, takes_value)) =
+        spellings.get(&spelling.strip_prefix('-').map_or((false, spelling), |it| (true, it)))
+    {
         return Some(ParsedOption { name, value, wants_value: takes_value && value.is_none() });
     }
-    let rest = word.strip_prefix('-')?;
     let name = NVCC.attached.iter().find(|name| rest.starts_with(name))?;
     let value = &rest[name.len()..];
     // -march and -traditional belong to the host compiler.

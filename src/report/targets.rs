@@ -114,10 +114,7 @@ fn condition(model: &Model, given: Cond, cond: Cond) -> Option<String> {
     if logic.implies(given, cond) {
         return None;
     }
-    let toolkits_of = |cond| {
-        let toolkits = model.machine.toolkits(logic).iter().filter(|(_, installed)| logic.overlap(*installed, cond));
-        toolkits.map(|(version, _)| *version).collect::<Vec<_>>()
-    };
+    let toolkits_of = |cond| model.machine.toolkits_of(logic, cond);
     let toolkits = toolkits_of(logic.and(given, cond));
     let toolkits = match toolkits[..] {
         _ if toolkits == toolkits_of(given) => String::new(),

@@ -121,16 +121,16 @@ impl Evaluator<'_, '_> {
         name == "CMAKE_CUDA_COMPILER" || FINDCUDA.result(name).is_some_and(|result| result.hint)
     }
 
-    fn toolkit_version(&self, spell: impl Fn(Version) -> String) -> Value {
-        let mut versions: Vec<(String, Cond)> = Vec::new();
-        for &(version, cond) in self.model.machine.toolkits(self.logic) {
-            let spelt = spell(version);
-            match versions.iter_mut().find(|(text, _)| *text == spelt) {
-                Some((_, same)) => *same = self.logic.or(*same, cond),
-                None => versions.push((spelt, cond)),
-            }
-        }
-        Value::one_of(versions, Span::NOWHERE)
+    /// The installed toolkit's version, as the variable `name` spells it.
+    fn toolkit_version(&mut self, name: &str, spell: impl Fn(Version) -> String) -> Value {
+        let (logic, machine) = (self.logic, &self.model.machine);
+        let compute = || {
+            let spelt: Vec<String> = machine.toolkits.iter().copied().map(spell).collect();
+            let firsts = spelt.iter().enumerate().filter(|&(at, text)| !spelt[..at].contains(text));
+            let when = |text| machine.toolkit_among(logic, spelt.iter().map(|other| other == text));
+            Value::one_of(firsts.map(|(_, text)| (text, when(text))), Span::NOWHERE)
+        };
+        self.provided.toolkit_versions.entry(name.into()).or_insert_with(compute).clone()
     }
 
     /// `None` for a name that nothing loaded so far sets.
@@ -160,12 +160,14 @@ impl Evaluator<'_, '_> {
         let text = |text: &str| Value::derived(text, Span::NOWHERE);
         let value = match name.trim_start_matches("CMAKE_").split_once('_')?.1 {
             "FOUND" => Value::one_of([("TRUE", has_toolkit), ("FALSE", !has_toolkit)], Span::NOWHERE),
-            "VERSION" | "VERSION_STRING" if name.starts_with("CUDA_") => self.toolkit_version(|it| it.to_string()),
-            "VERSION" | "COMPILER_VERSION" | "COMPILER_TOOLKIT_VERSION" => {
-                self.toolkit_version(|it| format!("{it}.{SOME_PATCH}"))
+            "VERSION" | "VERSION_STRING" if name.starts_with("CUDA_") => {
+                self.toolkit_version(name, |it| it.to_string())
             }
-            "VERSION_MAJOR" => self.toolkit_version(|it| it.major().to_string()),
-            "VERSION_MINOR" => self.toolkit_version(|it| it.minor().to_string()),
+            "VERSION" | "COMPILER_VERSION" | "COMPILER_TOOLKIT_VERSION" => {
+                self.toolkit_version(name, |it| format!("{it}.{SOME_PATCH}"))
+            }
+            "VERSION_MAJOR" => self.toolkit_version(name, |it| it.major().to_string()),
+            "VERSION_MINOR" => self.toolkit_version(name, |it| it.minor().to_string()),
             "COMPILER_ID" => text("NVIDIA"),
             "HAS_FP16" | "COMPILER_LOADED" => text("TRUE"),
             rest => match rest.strip_prefix("FLAGS_") {

@@ -1,29 +1,33 @@
 //! Programs that run while configuring. Their output is unknown, and some of them ask the GPU about itself.
 
+use memchr::memmem;
+
 use crate::catalog::CMAKE;
 use crate::cuda::SourceKind;
 use crate::eval::{Arg, Evaluator};
 use crate::files::paths;
 use crate::model::{Unknown, Value};
 
-fn has_probe_sign(text: &[u8]) -> bool {
-    CMAKE.probe_signs.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some())
+fn has_probe_sign(text: &str) -> bool {
+    CMAKE.probe_signs.iter().any(|sign| text.contains(sign))
 }
 
 impl Evaluator<'_, '_> {
     /// `file(WRITE)`.
     pub(super) fn note_written(&mut self, path: &Arg, texts: &[Arg]) {
-        if texts.iter().any(|text| has_probe_sign(text.value.render().as_bytes())) {
+        if texts.iter().any(|text| has_probe_sign(&text.value.render())) {
             self.gpu_programs.insert(paths::file_name(&path.value.render()).into());
         }
     }
 
     fn asks_gpu(&self, text: &str) -> bool {
         let path = paths::join(self.source_folder(), text);
+        let holds_sign =
+            |text: &[u8]| CMAKE.probe_signs.iter().any(|sign| memmem::find(text, sign.as_bytes()).is_some());
         let is_program = SourceKind::of(&path).is_some() || path.ends_with(".py") || path.ends_with(".sh");
-        has_probe_sign(text.as_bytes())
+        has_probe_sign(text)
             || self.gpu_programs.contains(paths::file_name(text))
-            || (is_program && self.is_readable(&path) && self.files.probe(&path, has_probe_sign))
+            || (is_program && self.is_readable(&path) && self.files.probe(&path, holds_sign))
     }
 
     pub(super) fn run_process(&mut self, args: &[Arg]) {

@@ -176,7 +176,8 @@ impl Evaluator<'_, '_> {
         self.for_each_name(name, |this, name| {
             let setting =
                 setting_of(name).filter(|_| !matches!(owners[0].0, Owner::Global)).map(|(setting, visibility)| {
-                    let entries = this.entries(values, visibility);
+                    let separators = if setting == Setting::RawFlags { Separators::Words } else { Separators::List };
+                    let entries = this.entries_between(separators, values, visibility);
                     (setting, visibility, this.as_setting(setting, entries))
                 });
             for (owner, cond) in owners {

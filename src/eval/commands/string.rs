@@ -1,7 +1,7 @@
 //! `string()`.
 
 use crate::eval::compute::Replacement;
-use crate::eval::expand::{Settle, has};
+use crate::eval::expand::{Settle, has, unsettled};
 use crate::eval::limits::MAX_VALUE_BYTES;
 use crate::eval::policies::ANCHOR_MATCHES_ONCE;
 use crate::eval::regex::Captures;
@@ -62,7 +62,10 @@ impl Evaluator<'_, '_> {
             "REPLACE" | "REGEX" => 4,
             _ => usize::MAX,
         };
-        self.for_each_case(args.to_vec(), Settle::Presence(fixed), |this, args| this.string_case(&args));
+        match unsettled(args, Settle::Presence(fixed)) {
+            None => self.string_case(args),
+            Some(_) => self.for_each_case(args.to_vec(), Settle::Presence(fixed), |this, args| this.string_case(&args)),
+        }
     }
 
     fn string_case(&mut self, args: &[Arg]) {

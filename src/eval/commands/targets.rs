@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use memchr::memchr2;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -69,7 +70,16 @@ impl Evaluator<'_, '_> {
     }
 
     /// The words of some arguments, with generator expressions worked out.
-    pub(super) fn entries(&mut self, args: &[Arg], Visibility(is_own, is_passed_on): Visibility) -> Vec<Entry> {
+    pub(super) fn entries(&mut self, args: &[Arg], visibility: Visibility) -> Vec<Entry> {
+        self.entries_between(Separators::List, args, visibility)
+    }
+
+    pub(super) fn entries_between(
+        &mut self,
+        separators: Separators,
+        args: &[Arg],
+        Visibility(is_own, is_passed_on): Visibility,
+    ) -> Vec<Entry> {
         let mut entries = Vec::with_capacity(args.len());
         let (step, mut rest) = (self.step(), args);
         while let Some(first) = rest.first() {
@@ -82,11 +92,13 @@ impl Evaluator<'_, '_> {
             }
             let cond = self.logic.and(self.cond, first.cond);
             let entry = |word| Entry { word, step, argument: first.span, is_own, is_passed_on };
-            match first.plain_text().filter(|text| !text.is_empty() && !text.contains([';', '<'])) {
+            let is_whole =
+                |text: &&SmolStr| separators == Separators::List && memchr2(b';', b'<', text.as_bytes()).is_none();
+            match first.plain_text().filter(|text| !text.is_empty()).filter(is_whole) {
                 Some(text) => entries.push(entry(Word { text: text.clone(), cond, value: first.value.clone() })),
                 None => {
                     let value = self.generate(self.list_of(&rest[..length]).given(self.logic, cond));
-                    entries.extend(value.words(self.logic, Separators::List, cond).into_iter().map(entry));
+                    entries.extend(value.words(self.logic, separators, cond).into_iter().map(entry));
                 }
             }
             rest = &rest[length..];
@@ -118,14 +130,7 @@ impl Evaluator<'_, '_> {
         if setting == Setting::LinkDirectories && entries.iter().any(is_relative) {
             self.model.policy_signs.insert("relative-link-directory");
         }
-        if setting != Setting::RawFlags {
-            return entries;
-        }
-        let words = |entry: Entry| {
-            let words = entry.word.value.words(self.logic, Separators::Words, entry.word.cond).into_iter();
-            words.map(move |word| Entry { word, ..entry.clone() })
-        };
-        entries.into_iter().flat_map(words).collect()
+        entries
     }
 
     pub(super) fn directory_setting(&mut self, setting: Setting, args: &[Arg]) {
@@ -137,7 +142,11 @@ impl Evaluator<'_, '_> {
     pub(super) fn add_definitions(&mut self, args: &[Arg]) {
         let entries = self.entries(args, PRIVATE).into_iter();
         let (definitions, flags): (Vec<Entry>, Vec<Entry>) = entries.partition(|entry| is_definition(&entry.word.text));
-        let flags = self.as_setting(Setting::RawFlags, flags);
+        let words = |entry: Entry| {
+            let words = entry.word.value.words(self.logic, Separators::Words, entry.word.cond).into_iter();
+            words.map(move |word| Entry { word, ..entry.clone() })
+        };
+        let flags: Vec<Entry> = flags.into_iter().flat_map(words).collect();
         self.current_directory().settings.get_mut(Setting::Definitions).extend(definitions);
         self.current_directory().settings.get_mut(Setting::RawFlags).extend(flags);
     }
