@@ -10,7 +10,7 @@ use super::workspace::Workspace;
 use crate::catalog::{RuleId, Severity};
 use crate::files::{ReadError, paths};
 use crate::finding::{Edit, Finding, Fix, FixKind};
-use crate::model::{MAX_TOTAL_BYTES, Model, Package, Trouble};
+use crate::model::{HUGE_NODES, MAX_TOTAL_BYTES, Model, Package, Trouble};
 use crate::project::Project;
 use crate::rules;
 use crate::syntax::FileId;
@@ -22,7 +22,15 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
     /// Limits that were reached, and files that could not be read.
     pub refusals: Vec<String>,
+    /// Why the findings may not be all.
+    pub caution: Option<String>,
     pub fails: bool,
+}
+
+impl Verdict {
+    fn refused(project: usize, refusals: Vec<String>) -> Verdict {
+        Verdict { project, findings: Vec::new(), refusals, caution: None, fails: false }
+    }
 }
 
 pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
@@ -31,7 +39,7 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
     let mut refusals = refusals(workspace, model);
     // Half a model would raise false alarms about what the other half provides.
     if !refusals.is_empty() {
-        return Verdict { project, findings: Vec::new(), refusals, fails: false };
+        return Verdict::refused(project, refusals);
     }
     let unreached = unreached_files(workspace, root, model, &silence, &mut refusals);
     let loads_findcuda = model.searches_for(Package::FindCuda).next().is_some();
@@ -52,7 +60,7 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
     if model.logic.is_exhausted() {
         let (folder, limit) = (workspace.shown(&model.root), MAX_TOTAL_BYTES >> 20);
         refusals.push(format!("{folder}: the project builds more than the limit of {limit} MiB of conditions"));
-        return Verdict { project, findings: Vec::new(), refusals, fails: false };
+        return Verdict::refused(project, refusals);
     }
 
     let is_whole = refusals.is_empty() && model.troubles.is_empty() && root.entry.is_some();
@@ -85,7 +93,14 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
         finding.severity = config.severity(finding.rule).unwrap_or(finding.severity);
     }
     let fails = findings.iter().any(|finding| config.fail_on.includes(finding.severity));
-    Verdict { project, findings, refusals, fails }
+    let caution = model.logic.is_huge().then(|| {
+        format!(
+            "{}: the conditions pass the limit of {HUGE_NODES} decisions, so not every program was judged and \
+             nothing is fixed; settle some options with `-D` or `define`",
+            workspace.shown(&model.root)
+        )
+    });
+    Verdict { project, findings, refusals, caution, fails }
 }
 
 pub fn refusals(workspace: &Workspace, model: &Model) -> Vec<String> {
@@ -120,47 +135,9 @@ fn unreached_files(
 }
 
 /// Judges each fix once, however many findings share it.
-fn retain_fixes(findings: &mut [Finding], mut keeps: impl FnMut(RuleId, &Arc<Fix>) -> bool) {
+pub fn retain_fixes(findings: &mut [Finding], mut keeps: impl FnMut(RuleId, &Arc<Fix>) -> bool) {
     let mut judged: FxHashMap<*const Fix, bool> = FxHashMap::default();
     for Finding { rule, fix, .. } in findings {
         fix.take_if(|fix| !*judged.entry(Arc::as_ptr(fix)).or_insert_with(|| keeps(*rule, fix)));
-    }
-}
-
-/// A fix may edit a file that several projects run only if each of them asks for the same edit.
-pub fn withhold_disputed_fixes(workspace: &Workspace, group: &mut [Verdict]) {
-    let key = |project: usize, edit: &Edit| {
-        let root = &workspace.roots[project];
-        let sharers = workspace.sharers(root, edit.span.file)?;
-        Some((sharers, (root.real_path(workspace.files, edit.span.file), edit.span.range(), edit.text.clone())))
-    };
-    // Withholding one fix takes its votes from others.
-    let mut has_withheld = true;
-    while std::mem::take(&mut has_withheld) {
-        let mut votes: FxHashMap<_, FxHashSet<usize>> = FxHashMap::default();
-        for Verdict { project, findings, .. } in &mut *group {
-            retain_fixes(findings, |_, fix| {
-                for (_, edit) in fix.edits.iter().filter_map(|edit| key(*project, edit)) {
-                    votes.entry(edit).or_default().insert(*project);
-                }
-                true
-            });
-        }
-        for Verdict { project, findings, .. } in group.iter_mut().filter(|_| !votes.is_empty()) {
-            let mut blocked = None;
-            retain_fixes(findings, |_, fix| {
-                let is_disputed = |edit: &&Edit| key(*project, edit).is_some_and(|(all, it)| votes[&it].len() < all);
-                let disputed = fix.edits.iter().find(is_disputed).map(|edit| edit.span);
-                blocked = blocked.or(disputed.filter(|_| fix.kind == FixKind::Migration));
-                has_withheld |= disputed.is_some();
-                disputed.is_none()
-            });
-            let is_reported = workspace.roots[*project].config.is_selected(RuleId::MigrationBlocker);
-            findings.extend(blocked.filter(|_| is_reported).map(|span| {
-                let message = "other projects run this file too, and do not all need the same change to it";
-                Finding::new(RuleId::MigrationBlocker, Severity::Note, span, message)
-                    .help("fix all of them in one run, or give each its own copy of the file")
-            }));
-        }
     }
 }

@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Crew;
 use super::root::Root;
-use super::scope::{LIST_FILE, Named, declares_project, outermost};
+use super::scope::{Named, declares_project, outermost};
 use super::signs::is_large_without_cuda;
 use crate::config::Configs;
 use crate::cuda::SourceKind;
-use crate::files::{File, Files, Tree, paths, walk};
+use crate::files::{File, Files, LIST_FILE, Tree, paths, walk};
 use crate::make;
 
 /// Fewer files are read sooner than a thread is started.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::check::{Verdict, check, withhold_disputed_fixes};
+use super::check::{Verdict, check};
+use super::shared_fixes::withhold_disputed_fixes;
 use super::workspace::Workspace;
 use crate::files::{Change, File, Files};
 use crate::finding::{Edit, Fix, FixKind};

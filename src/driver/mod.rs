@@ -6,6 +6,7 @@ mod discover;
 mod fix;
 mod root;
 mod scope;
+mod shared_fixes;
 mod signs;
 mod silence;
 mod workspace;
@@ -69,6 +70,8 @@ pub struct Outcome<'f> {
     pub lacks_cuda_version: bool,
     /// The files on disk have a finding that fails the run.
     pub fails: bool,
+    /// Why the findings of some projects may not be all.
+    pub cautions: Vec<String>,
     /// What kept the tool from doing its job.
     pub errors: Vec<String>,
 }
@@ -87,7 +90,7 @@ pub fn run<'f>(files: &'f Files, request: &Request, mode: Mode) -> Outcome<'f> {
             let verdicts = with_each_model(crew, &workspace, check::check);
             let (shared, unsafe_fixes) = (workspace.clone(), request.unsafe_fixes);
             let groups = crew.map(workspace.groups(verdicts), move |_, mut group| {
-                check::withhold_disputed_fixes(&shared, &mut group);
+                shared_fixes::withhold_disputed_fixes(&shared, &mut group);
                 let fixed = if mode == Mode::Lint { Ok(None) } else { fix::in_memory(&shared, &group, unsafe_fixes) };
                 (group, fixed)
             });
@@ -153,6 +156,7 @@ impl<'f> Outcome<'f> {
         self.fails |= if mode == Mode::Fix { fails(&group) } else { failed_before };
         for verdict in group {
             self.findings.extend(verdict.findings);
+            self.cautions.extend(verdict.caution);
             self.errors.extend(verdict.refusals);
         }
     }

@@ -4,9 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::discover::Finder;
-use crate::files::{Files, paths};
-
-pub const LIST_FILE: &str = "CMakeLists.txt";
+use crate::files::{Files, LIST_FILE, paths};
 
 /// A path that the user gave.
 pub struct Named {

@@ -2,8 +2,7 @@
 
 use memchr::memmem;
 
-use super::scope::LIST_FILE;
-use crate::files::{File, Files, Tree, paths, side_by_side};
+use crate::files::{File, Files, LIST_FILE, Tree, paths, side_by_side};
 use crate::syntax::Command;
 
 /// A smaller tree is evaluated all the same: that takes no time, and finds the loops that never end.

@@ -10,7 +10,7 @@ use super::provided::Reader;
 use super::scope::Binding;
 use super::{BINARY_ROOT, Evaluator};
 use crate::files::{EntryKind, paths};
-use crate::model::{Cond, Forms, ReadKind, Unknown, Value, Word, is_false_constant};
+use crate::model::{Cond, Forms, ReadKind, Unknown, Value, Word, is_false_constant, is_true_constant};
 use crate::syntax::{Argument, Version};
 
 /// A list with more pieces than this is true whenever it is not empty.
@@ -72,7 +72,7 @@ fn leading_number(text: &str) -> Option<f64> {
 
 /// The truth of a word that is no variable's name.
 fn constant(text: &str) -> Option<bool> {
-    if ["1", "ON", "YES", "TRUE", "Y"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
+    if is_true_constant(text) {
         return Some(true);
     }
     let number = || text.parse::<f64>().ok().filter(|_| !text.starts_with(char::is_alphabetic));

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::store::with_bytes;
+use super::read::with_bytes;
 use crate::cuda::{self, Outline, Scan};
 
 /// The text is not kept: most files need no more than their outline, and few are ever shown.
@@ -16,6 +16,10 @@ impl SourceFile {
     pub(super) fn read(path: &str) -> Option<SourceFile> {
         let outline = with_bytes(path, cuda::outline)?;
         Some(SourceFile { path: path.to_owned(), outline, scan: OnceLock::new() })
+    }
+
+    pub fn is_scanned(&self) -> bool {
+        self.scan.get().is_some()
     }
 
     pub fn scan(&self) -> &Scan {

@@ -1,134 +1,16 @@
 //! Reads each file once, and holds pending edits in place of what is on disk.
 
 use std::borrow::Cow;
-use std::cell::Cell;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
-use std::{fmt, fs, io};
+
+use std::fs;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{SourceFile, paths, side_by_side};
-use crate::syntax::{self, Command, FileId, Script, Site, Span, SyntaxError};
-
-pub const MAX_FILE_SIZE: u64 = 8 << 20;
-
-/// Stands in a file's text for each byte that is not UTF-8. Like such a byte, it is plain inside an argument and
-/// an error between commands.
-pub const MASK: char = '\u{1A}';
-
-/// One version of a file.
-pub struct File {
-    pub id: FileId,
-    pub path: String,
-    /// As long as the file's bytes, so that spans fit both.
-    pub text: String,
-    /// The bytes, where `text` masks some.
-    unmasked: Option<Vec<u8>>,
-    script: OnceLock<Result<Script, SyntaxError>>,
-    line_starts: OnceLock<Vec<u32>>,
-}
-
-impl File {
-    fn new(id: FileId, path: &str, bytes: Vec<u8>) -> File {
-        let (text, unmasked) = match String::from_utf8(bytes) {
-            Ok(text) => (text, None),
-            Err(error) => {
-                let chunks = error.as_bytes().utf8_chunks();
-                let masked = chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|_| MASK)));
-                (masked.collect(), Some(error.into_bytes()))
-            }
-        };
-        File { id, path: path.to_owned(), text, unmasked, script: OnceLock::new(), line_starts: OnceLock::new() }
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        self.unmasked.as_deref().unwrap_or(self.text.as_bytes())
-    }
-
-    /// Input to `configure_file`, which becomes CMake code only when its `@NAME@`s are filled in.
-    pub fn is_template(&self) -> bool {
-        self.path.ends_with(".in")
-    }
-
-    pub fn script(&self) -> Result<&Script, &SyntaxError> {
-        let parse = || {
-            if !self.is_template() {
-                return syntax::parse(self.id, &self.text);
-            }
-            // A line that is one placeholder, such as `@PACKAGE_INIT@`, is read as a comment.
-            let is_placeholder = |line: &str| line.trim().starts_with('@') && line.trim().ends_with('@');
-            let lines = self.text.split_inclusive('\n');
-            let text: String = lines.map(|line| line.replacen('@', "#", usize::from(is_placeholder(line)))).collect();
-            syntax::parse(self.id, &text)
-        };
-        self.script.get_or_init(parse).as_ref()
-    }
-
-    /// None if the file does not parse.
-    pub fn commands(&self) -> impl Iterator<Item = (Site, &Command)> {
-        let commands = self.script().map_or(&[][..], |script| &script.commands);
-        commands.iter().enumerate().map(|(index, command)| (Site { file: self.id, index: index as u32 }, command))
-    }
-
-    /// Whether it has a function or macro called `name`.
-    pub fn defines(&self, name: &str) -> bool {
-        let is_named = |command: &Command| {
-            command.arguments.first().is_some_and(|it| self.text[it.content.range()].eq_ignore_ascii_case(name))
-        };
-        self.commands().any(|(_, command)| command.is_definition() && is_named(command))
-    }
-
-    fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let first = if self.text.starts_with('\u{FEFF}') { 3 } else { 0 };
-            std::iter::once(first)
-                .chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1))
-                .collect()
-        })
-    }
-
-    /// The whole lines that hold the bytes from `start` to `end`.
-    pub fn lines_around(&self, start: u32, end: u32) -> std::ops::Range<usize> {
-        let starts = self.line_starts();
-        let next = |offset| starts.partition_point(|&line_start| line_start <= offset).max(1);
-        starts[next(start) - 1] as usize..starts.get(next(end)).map_or(self.text.len(), |&at| at as usize)
-    }
-
-    /// Both count from 1; the column counts characters.
-    pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
-        let starts = self.line_starts();
-        let line = starts.partition_point(|&start| start <= offset).max(1);
-        let before = self.text.get(starts[line - 1] as usize..offset as usize).unwrap_or_default();
-        (line, before.chars().count() + 1)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ReadError {
-    Missing,
-    TooLarge,
-    Unreadable(String),
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            ReadError::Missing => write!(out, "no such file"),
-            ReadError::TooLarge => write!(out, "the file is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20),
-            ReadError::Unreadable(why) => write!(out, "{why}"),
-        }
-    }
-}
-
-impl From<io::Error> for ReadError {
-    fn from(error: io::Error) -> ReadError {
-        match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
-            _ => ReadError::Unreadable(error.to_string()),
-        }
-    }
-}
+use super::read::{read_bytes, with_bytes};
+use super::{File, ReadError, SourceFile, paths, side_by_side};
+use crate::syntax::{Command, FileId, Script, Site, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
@@ -324,36 +206,4 @@ impl Files {
     pub fn is_empty_folder(&self, path: &str) -> bool {
         self.kind(path) == Some(EntryKind::Folder) && self.list(path).is_empty()
     }
-}
-
-pub(super) fn read_bytes(path: &str) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
-    read_into(path, &mut bytes)?;
-    Ok(bytes)
-}
-
-/// Lends a file's bytes to `look`. One buffer serves all files of a thread, since fresh memory is slower than the read.
-pub(super) fn with_bytes<T>(path: &str, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-    thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
-    let mut buffer = BUFFER.take();
-    let seen = read_into(path, &mut buffer).ok().map(look);
-    BUFFER.set(buffer);
-    seen
-}
-
-fn read_into<'a>(path: &str, buffer: &'a mut Vec<u8>) -> Result<&'a [u8], ReadError> {
-    let mut options = fs::OpenOptions::new();
-    // Opening a FIFO would otherwise wait for a writer.
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
-    let file = options.read(true).open(path)?;
-    let length = match file.metadata()? {
-        metadata if !metadata.is_file() => return Err(ReadError::Unreadable("not a regular file".into())),
-        metadata if metadata.len() > MAX_FILE_SIZE => return Err(ReadError::TooLarge),
-        metadata => metadata.len() as usize,
-    };
-    buffer.resize(buffer.len().max(length), 0);
-    // One call reads it all, where `fs::read` would ask for the size again and then look for more.
-    io::Read::read_exact(&mut &file, &mut buffer[..length])?;
-    Ok(&buffer[..length])
 }

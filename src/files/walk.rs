@@ -11,6 +11,7 @@ use super::gitignore::IgnoreFile;
 use super::{EntryKind, Files, paths, side_by_side};
 use crate::cuda::SourceKind;
 
+pub const LIST_FILE: &str = "CMakeLists.txt";
 const IGNORED: &str = "is ignored by git";
 
 /// The files of interest below some folders, each list sorted.
@@ -37,7 +38,7 @@ impl Tree {
 }
 
 pub fn is_cmake_file(name: &str) -> bool {
-    name == "CMakeLists.txt" || name.ends_with(".cmake") || name.ends_with(".cmake.in")
+    name == LIST_FILE || name.ends_with(".cmake") || name.ends_with(".cmake.in")
 }
 
 pub fn is_makefile(name: &str) -> bool {
@@ -47,7 +48,7 @@ pub fn is_makefile(name: &str) -> bool {
 /// After a build in the source folder itself there is a cache beside the user's own files.
 pub fn is_build_tree(files: &Files, folder: &str) -> bool {
     let has = |name| files.kind(&paths::join(folder, name)).is_some();
-    paths::file_name(folder) == "CMakeFiles" || (has("CMakeCache.txt") && !has("CMakeLists.txt"))
+    paths::file_name(folder) == "CMakeFiles" || (has("CMakeCache.txt") && !has(LIST_FILE))
 }
 
 fn is_nested_repository(files: &Files, folder: &str) -> bool {

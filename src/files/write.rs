@@ -7,7 +7,7 @@ use std::{fs, slice};
 use tempfile::NamedTempFile;
 
 use super::interrupt::uninterrupted;
-use super::store::read_bytes;
+use super::read::read_bytes;
 use super::{File, paths};
 
 /// A file as it is on disk, and as it should be.

@@ -1,6 +1,7 @@
 //! Findings, their fixes, and the laying out of edits in a file's own style.
 
 mod editor;
+mod layout;
 mod removal;
 mod style;
 

@@ -74,8 +74,8 @@ impl<'a> Builder<'a, '_> {
         let (with_recipe, others): (Vec<_>, Vec<_>) = self.rules(name).partition(|(_, rule)| !rule.recipe.is_empty());
         let mut words = Vec::new();
         for (_, rule) in with_recipe.into_iter().take(1).chain(others.into_iter().take(MAX_PATTERNS)) {
-            let unknown = Value::unknown("...", rule.span, Unknown::Other).forms(&self.model.logic, Cond::TRUE);
-            words.extend(if rule.is_computed { unknown.into_vec() } else { rule.prerequisites.clone() });
+            let unknown = Value::unknown("...", rule.span, Unknown::Other).into_word(Cond::TRUE);
+            words.extend(if rule.is_computed { vec![unknown] } else { rule.prerequisites.clone() });
         }
         words
     }

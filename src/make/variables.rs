@@ -43,8 +43,7 @@ pub fn words(logic: &Logic, value: &Value) -> Vec<Word> {
 }
 
 fn word_of(pieces: impl IntoIterator<Item = Piece>) -> Word {
-    let value: Value = pieces.into_iter().filter(|piece| !piece.text.is_empty()).collect();
-    Word { text: value.render().into(), cond: Cond::TRUE, value }
+    pieces.into_iter().filter(|piece| !piece.text.is_empty()).collect::<Value>().into_word(Cond::TRUE)
 }
 
 pub fn derived_word(text: impl Into<SmolStr>) -> Word {

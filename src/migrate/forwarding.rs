@@ -275,11 +275,10 @@ impl Plan<'_> {
 
     fn call_function(&mut self, at: usize) {
         let maker = &self.makers[at];
-        let late = maker
-            .compiles
-            .iter()
-            .flat_map(|compile| maker.targets.iter().filter_map(|target| self.change_between(compile, target.step)));
-        if let Some(step) = late.into_iter().next().filter(|_| maker.kind == MakerKind::Consumer) {
+        let change = |compile| maker.targets.iter().find_map(|target| self.change_between(compile, target.step));
+        if maker.kind == MakerKind::Consumer
+            && let Some(step) = maker.compiles.iter().copied().find_map(change)
+        {
             return self.block_at(
                 step.site,
                 "the flags change between `cuda_compile` and the target that gets its objects",

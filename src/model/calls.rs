@@ -87,6 +87,9 @@ impl Unit {
 
     /// The `#pragma omp` lines in code that is compiled for the host.
     pub fn openmp_pragmas(&self) -> Vec<Located<'_>> {
+        if self.parts.iter().all(|part| !part.certain || part.file.outline.openmp.is_empty()) {
+            return Vec::new();
+        }
         let bodies = self.compiled_bodies().into_iter().filter(|body| !body.on_device);
         let pragmas = bodies.flat_map(|Body { part, function, .. }| {
             let all = &part.file.outline.openmp;
@@ -96,16 +99,22 @@ impl Unit {
         pragmas.collect()
     }
 
-    /// The calls of what the unit declares and surely does not define, each with its declaration.
-    pub fn imports(&self) -> Vec<(Call<'_>, &Symbol)> {
-        let defined: FxHashSet<&str> =
-            self.symbols().filter(|(_, symbol)| symbol.is_definition).map(|(_, it)| it.at.name.as_str()).collect();
+    /// The calls of what the unit declares and surely does not define, each with its declaration. Only the names that
+    /// pass `is_wanted` are looked for.
+    pub fn imports(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(Call<'_>, &Symbol)> {
         let mut declared: FxHashMap<&str, Vec<&Symbol>> = FxHashMap::default();
-        // What is static and looks like a declaration is a variable with its constructor's arguments.
-        for (_, symbol) in
-            self.symbols().filter(|(_, it)| (it.is_member || !it.is_local) && !defined.contains(it.at.name.as_str()))
-        {
-            declared.entry(&symbol.at.name).or_default().push(symbol);
+        let mut defined = Vec::new();
+        for (_, symbol) in self.symbols().filter(|(_, symbol)| is_wanted(&symbol.at.name)) {
+            if symbol.is_definition {
+                defined.push(symbol.at.name.as_str());
+            // What is static and looks like a declaration is a variable with its constructor's arguments.
+            } else if symbol.is_member || !symbol.is_local {
+                declared.entry(&symbol.at.name).or_default().push(symbol);
+            }
+        }
+        defined.into_iter().for_each(|name| drop(declared.remove(name)));
+        if declared.is_empty() {
+            return Vec::new();
         }
         let calls = self.calls();
         let named: FxHashSet<&str> = calls.iter().map(|call| call.used.at.name.as_str()).collect();

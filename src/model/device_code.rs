@@ -52,7 +52,7 @@ impl Model<'_> {
             let graph = self.cuda_graph();
             graph.reaching(|file| file.outline.may_launch_on_device && file.scan().symbols.iter().any(launches))
         });
-        settings::remember(&self.memo.launches, target.id, || {
+        self.memo.launches.get_or(target.id, || {
             let units = self.units(target, |source| !source.as_cuda.is_false() && source.is_among(launching));
             let launches = units.filter_map(|(it, unit)| Some((it.as_cuda, self.span_of(unit.device_launch()?))));
             launches.reduce(|(so_far, first), (cond, _)| (self.logic.or(so_far, cond), first))
@@ -106,7 +106,7 @@ impl Model<'_> {
         let mut references = Vec::new();
         for target in self.cuda_targets().filter(|target| !self.compiles_to_images(target)) {
             for (source, unit) in self.units(target, |it| !it.as_cuda.is_false() && it.is_among(&declaring)) {
-                let imports = unit.imports();
+                let imports = unit.imports(|name| definers.contains_key(name));
                 // Without a device link each file gets a copy of an `extern` variable, which its host code can fill.
                 let mut seen: FxHashSet<&str> = (imports.iter())
                     .filter(|(call, symbol)| symbol.kind == SymbolKind::DeviceVariable && !call.on_device)

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::settings::remember;
 use super::*;
 
 pub const SEPARABLE: &str = "CUDA_SEPARABLE_COMPILATION";
@@ -36,7 +35,7 @@ impl Model<'_> {
 
     /// When the target's own objects need a device link.
     pub fn is_relocatable(&self, target: &Target) -> Cond {
-        remember(&self.memo.relocatable, target.id, || {
+        self.memo.relocatable.get_or(target.id, || {
             if !target.has_cuda() || self.compiles_to_images(target) {
                 return Cond::FALSE;
             }
@@ -50,7 +49,7 @@ impl Model<'_> {
 
     /// The relocatable code that the target's device link takes.
     pub fn device_link(&self, linker: &Target) -> Rc<[DeviceInput]> {
-        remember(&self.memo.device_links, linker.id, || {
+        self.memo.device_links.get_or(linker.id, || {
             let mut inputs = self.native_device_link(linker);
             if linker.legacy.is_some() {
                 inputs.retain(|(input, _)| *input != linker.id);

@@ -56,7 +56,7 @@ const STAND_IN_NODES: usize = 3;
 const NODES_PER_HALVING: usize = 20_000;
 const MAX_HALVINGS: usize = 5;
 /// Past this size only the cheapest conjunctions are computed.
-const HUGE_NODES: usize = 500_000;
+pub const HUGE_NODES: usize = 500_000;
 const HUGE_STEP_BUDGET: u32 = 24;
 
 /// The bounds on the slots of a `Recent`. It grows with the diagram, and stays small enough for the processor's cache.
@@ -77,10 +77,10 @@ pub(super) struct Node {
 impl Node {
     /// Most nodes are made of recent ones. With their buckets side by side, a lookup stays in the processor's cache,
     /// and the table grows at its end without moving anything.
-    fn bucket(self) -> usize {
+    fn bucket(self, atom_place: usize) -> usize {
         let (older, newer) = (self.low.min(self.high), self.low.max(self.high));
         let spread = FxBuildHasher.hash_one((self.atom, older)) as usize % BUCKET_SPREAD;
-        newer.place().max(self.atom as usize) + spread
+        newer.place().max(atom_place) + spread
     }
 }
 
@@ -125,6 +125,8 @@ impl Recent {
 
 pub(super) struct Diagram {
     pub atoms: Vec<Atom>,
+    /// For each atom, the place of its first node.
+    atom_places: Vec<u32>,
     records: Vec<Record>,
     /// For each `Node::bucket`, the place of the last record in it, or 0.
     buckets: Vec<u32>,
@@ -140,8 +142,9 @@ impl Default for Diagram {
         let node = Node { atom: 0, low: Cond::TRUE, high: Cond::TRUE };
         Diagram {
             atoms: Vec::new(),
+            atom_places: Vec::new(),
             records: vec![Record { node, next: 0, visit: 0, weight: 0, kinds: 0 }],
-            buckets: vec![0; BUCKET_SPREAD + 1],
+            buckets: vec![0; BUCKET_SPREAD + 2],
             conjunctions: Recent::new(SLOTS.0),
             overlaps: Recent::new(SLOTS.0),
 
@@ -174,6 +177,7 @@ impl Diagram {
 
     pub fn add_atom(&mut self, atom: Atom) -> Cond {
         self.atoms.push(atom);
+        self.atom_places.push(self.records.len() as u32);
         self.node(self.atoms.len() as u32, Cond::FALSE, Cond::TRUE)
     }
 
@@ -183,7 +187,7 @@ impl Diagram {
         }
         // The high edge is never negated, which keeps one form for each condition.
         let node = Node { atom, low: low.flipped_like(high), high: high.flipped_like(high) };
-        let bucket = node.bucket();
+        let bucket = node.bucket(self.atom_places[atom as usize - 1] as usize);
         let mut place = self.buckets[bucket];
         while place != 0 && self.records[place as usize].node != node {
             place = self.records[place as usize].next;

@@ -111,8 +111,6 @@ pub struct Export {
 pub struct PackageFile {
     pub path: String,
     pub step: Step,
-    /// Its `@NAME@`s are filled in.
-    pub is_configured: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

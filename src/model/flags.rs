@@ -82,6 +82,14 @@ impl Flag {
         flags
     }
 
+    /// The flag where `given` holds, if it is ever there.
+    pub fn given(&self, logic: &Logic, given: Cond) -> Option<Flag> {
+        let mut flag =
+            Flag { cond: Some(logic.and(self.cond, given)).filter(|cond| !cond.is_false())?, ..self.clone() };
+        flag.words.iter_mut().for_each(|word| word.cond = logic.and(word.cond, given));
+        Some(flag)
+    }
+
     pub fn text(&self) -> String {
         self.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
     }

@@ -84,9 +84,7 @@ impl Model<'_> {
             return graph;
         }
 
-        let of_directories = self.directories.iter().map(|directory| &directory.settings);
-        let settings = of_directories.chain(self.targets.iter().map(|target| &target.settings));
-        let folders = self.own_folders(settings.flat_map(|settings| settings.get(Setting::Includes)));
+        let folders = self.own_folders(self.given_entries(&[Setting::Includes]));
         let mut folders_with: FxHashMap<SmolStr, Vec<&str>> = FxHashMap::default();
         for folder in &folders {
             for name in self.files.names_in(folder).into_iter().chain([".".into(), "..".into()]) {

@@ -102,7 +102,7 @@ impl<'a> LinkedCode<'a> {
         let path = |&place: &usize| self.objects[place].unit.files().next().map(|file| &file.path);
         while let Some(Object { target, cond, unit, .. }) = taken.get(next).map(|&place| &self.objects[place]) {
             for (call, symbol) in
-                unit.imports().into_iter().filter(|(_, it)| seen.insert((&it.at.name, &it.scope, target.id)))
+                unit.imports(|_| true).into_iter().filter(|(_, it)| seen.insert((&it.at.name, &it.scope, target.id)))
             {
                 match self.definers.get(&symbol.at.name) {
                     // One file may be in several targets that exclude each other. Of two files, either may be taken.

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::settings::remember;
 use super::*;
 
 /// Conditions only widen, so a cycle of links settles. This bound is for blurred ones, which never compare equal.
@@ -81,13 +80,13 @@ impl Model<'_> {
 
     /// The target itself, then every target of the project that it links, directly or not.
     pub fn parts(&self, top: &Target) -> Rc<[Linked]> {
-        remember(&self.memo.parts, top.id, || self.follow_links(top, Cond::TRUE, |part| part.cond))
+        self.memo.parts.get_or(top.id, || self.follow_links(top, Cond::TRUE, |part| part.cond))
     }
 
     /// The parts whose objects are in the binary itself. A library that may be shared is taken as shared.
     pub fn contents(&self, top: &Target) -> Rc<[Linked]> {
         let given = Some(top.is_linked_binary()).filter(|cond| !cond.is_false()).unwrap_or(Cond::TRUE);
-        remember(&self.memo.contents, top.id, || self.follow_links(top, given, |part| part.inside))
+        self.memo.contents.get_or(top.id, || self.follow_links(top, given, |part| part.inside))
     }
 
     pub(super) fn link_order(&self) -> &LinkOrder {

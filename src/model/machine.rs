@@ -132,3 +132,19 @@ impl Machine {
         platform.into_iter().chain(build_type).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exactly_one_toolkit_is_installed() {
+        let logic = Logic::default();
+        let machine = Machine::new(&logic, Some(Version::new(12, 7)));
+        let only = |version| machine.toolkit_where(&logic, |it| it == version);
+        assert!(logic.any(machine.toolkits.iter().copied().map(only)).is_true());
+        for &version in &machine.toolkits {
+            assert_eq!(machine.toolkits_of(&logic, only(version)), [version]);
+        }
+    }
+}

@@ -3,9 +3,11 @@
 //! Plain data, which `eval` and `make` fill, and queries on it.
 
 mod calls;
+mod configurations;
 mod device_code;
 mod device_links;
 mod diagram;
+mod entries;
 mod events;
 mod flags;
 mod flow;
@@ -15,6 +17,7 @@ mod links;
 mod logic;
 mod machine;
 mod members;
+mod memo;
 mod outside;
 mod settings;
 mod sources;
@@ -23,8 +26,6 @@ mod spread;
 mod target;
 mod value;
 
-use std::cell::OnceCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -32,7 +33,7 @@ use smol_str::SmolStr;
 pub use calls::Call;
 pub use device_code::{Definition, DeviceReference};
 pub use device_links::{DeviceInput, RESOLVES, SEPARABLE, Unlinked};
-pub use diagram::Cond;
+pub use diagram::{Cond, HUGE_NODES};
 pub use events::*;
 pub use flags::{ArchChoice, Channel, Flag};
 pub use flow::{Flow, Sink};
@@ -42,16 +43,13 @@ pub use links::Linked;
 pub use logic::{Atom, AtomKind, Fate, Logic, MAX_TOTAL_BYTES};
 pub use machine::{BUILD_TYPES, Language, Machine};
 pub use members::Member;
-pub use sources::{Located, Unit};
+pub use sources::{IncludePath, Located, Unit};
 pub use split::{Item, Separators};
 pub use target::*;
-pub use value::{Forms, MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word, is_false_constant};
+pub use value::{Forms, MAX_ALTERNATIVES, Piece, PieceKind, Unknown, Value, Word, is_false_constant, is_true_constant};
 
 use crate::files::Files;
 use crate::syntax::{FileId, Site, Span, Version};
-
-/// Every question on a condition is joined with `Model::configures`, which must therefore stay small.
-const MAX_CONFIGURES_NODES: usize = 128;
 
 pub struct Model<'f> {
     pub files: &'f Files,
@@ -112,10 +110,7 @@ pub struct Model<'f> {
     /// Why the model is incomplete.
     pub troubles: Vec<Trouble>,
 
-    steps_by_site: OnceCell<FxHashMap<Site, SmallVec<[Step; 1]>>>,
-    configures: OnceCell<Cond>,
-    relevant: OnceCell<Cond>,
-    memo: settings::Memo,
+    memo: memo::Memo,
 }
 
 impl<'f> Model<'f> {
@@ -157,10 +152,7 @@ impl<'f> Model<'f> {
             failures: Vec::new(),
             results: FxHashMap::default(),
             troubles: Vec::new(),
-            steps_by_site: OnceCell::new(),
-            configures: OnceCell::new(),
-            relevant: OnceCell::new(),
-            memo: settings::Memo::default(),
+            memo: memo::Memo::default(),
         }
     }
 
@@ -181,7 +173,7 @@ impl<'f> Model<'f> {
     }
 
     pub fn runs(&self, site: Site) -> &[Step] {
-        let by_site = self.steps_by_site.get_or_init(|| {
+        let by_site = self.memo.runs.get_or_init(|| {
             let mut by_site: FxHashMap<Site, SmallVec<_>> = FxHashMap::default();
             self.steps.iter().for_each(|&step| by_site.entry(step.site).or_default().push(step));
             by_site
@@ -249,92 +241,5 @@ impl<'f> Model<'f> {
             .iter()
             .filter(|(declared, _)| in_force(declared) && self.logic.overlap(declared.cond, step.cond));
         minimums.map(|(_, version)| *version).max()
-    }
-
-    /// When the project does not stop itself with an error.
-    pub fn configures(&self) -> Cond {
-        *self.configures.get_or_init(|| {
-            self.failures.iter().fold(Cond::TRUE, |so_far, &failure| {
-                // A project that refuses its own defaults expects some option; we cannot tell which value.
-                let narrowed = self.logic.try_and(so_far, !failure);
-                let is_useful = |cond| {
-                    self.logic.is_within([cond], MAX_CONFIGURES_NODES) && !self.logic.by_default(cond).is_false()
-                };
-                narrowed.filter(|&cond| is_useful(cond)).unwrap_or(so_far)
-            })
-        })
-    }
-
-    /// The part of `cond` in which the project configures, on a machine that findings are about.
-    pub fn relevant(&self, cond: Cond) -> Cond {
-        if cond.is_false() {
-            return cond;
-        }
-        let relevant = *self.relevant.get_or_init(|| {
-            let machines = self.machine.of_interest(&self.logic);
-            Some(self.logic.and(machines, self.configures())).filter(|cond| !cond.is_false()).unwrap_or(machines)
-        });
-        self.logic.try_and(cond, relevant).unwrap_or(Cond::FALSE)
-    }
-
-    pub fn can_hold(&self, cond: Cond) -> bool {
-        !self.relevant(cond).is_false()
-    }
-
-    pub fn holds_by_default(&self, cond: Cond) -> bool {
-        !self.logic.by_default(self.relevant(cond)).is_false()
-    }
-
-    /// Whether `b` holds in every successful configuration in which `a` does, with any toolkit.
-    pub fn entails(&self, a: Cond, b: Cond) -> bool {
-        let otherwise = self.logic.and(a, !b);
-        otherwise.is_false() || !self.logic.overlap(otherwise, self.configures())
-    }
-
-    /// When something is `needed` and surely not `provided`. A test that we cannot decide counts in its favour.
-    pub fn lacking(&self, needed: Cond, provided: Cond) -> Cond {
-        self.logic.and(needed, !self.logic.perhaps(self.logic.and(needed, provided)))
-    }
-
-    /// As `lacking`, for what a build cannot do without. A project that provides it at all need not do so for every
-    /// variable that a user could set, but only for the options that it declares. Nobody sets a search's result.
-    pub fn unmet(&self, needed: Cond, provided: Cond) -> Cond {
-        let cond = self.lacking(needed, provided);
-        if cond.is_false() || self.holds_by_default(cond) {
-            return cond;
-        }
-        let is_ever_provided = self.logic.overlap(needed, provided);
-        let is_far_fetched = |atom: &Atom| {
-            let is_declared = matches!(&*atom.predicate, "is on" | "is off");
-            !is_declared && (is_ever_provided || atom.subject.ends_with("_FOUND"))
-        };
-        let likely = self
-            .logic
-            .rewrite(cond, AtomKind::Choice, |atom| if is_far_fetched(atom) { Fate::Set(false) } else { Fate::Keep });
-        self.logic.and(cond, likely)
-    }
-
-    /// "when `USE_CDP` is on", or nothing if `cond` holds for everyone.
-    pub fn describe(&self, cond: Cond) -> String {
-        let relevant = self.relevant(cond);
-        let by_default = self.logic.by_default(relevant);
-        let plainest = if by_default.is_false() { relevant } else { by_default };
-        // What it takes to configure the project at all is no part of this fault.
-        let own = self.logic.subjects(cond);
-        let is_telling = |atom: &Atom| !atom.predicate.is_empty() && own.contains(&atom.subject);
-        let atoms = self.logic.witness(plainest).into_iter().filter(is_telling);
-        // That the project configures at all goes without saying.
-        let implied = self.logic.witness(self.logic.by_default(self.configures()));
-        let is_news =
-            |atom: &Atom| implied.iter().all(|it| (&it.subject, &it.predicate) != (&atom.subject, &atom.predicate));
-        let mut facts: Vec<Atom> = atoms.filter(is_news).collect();
-        // "is set" says nothing beside a more exact fact about the same variable.
-        facts.reverse();
-        facts.dedup_by(|a, b| a.subject == b.subject);
-        let facts: Vec<String> =
-            facts.iter().rev().take(3).map(|atom| format!("`{}` {}", atom.subject, atom.predicate)).collect();
-        let mut parts = self.machine.describe(&self.logic, plainest);
-        parts.extend((!facts.is_empty()).then(|| format!("when {}", facts.join(" and "))));
-        parts.join(" ")
     }
 }

@@ -1,4 +1,4 @@
-//! What a link to something outside the project may bring with it.
+//! What code and libraries outside the project may bring with them.
 
 use super::*;
 use crate::catalog::{CMAKE, FINDCUDA, NVCC};
@@ -60,6 +60,16 @@ impl Model<'_> {
     /// Whether a link is to a library that may define any symbol.
     pub fn may_define_anything(&self, link: &Word) -> bool {
         !self.is_own_target(link) && !link.is_well_known_library()
+    }
+
+    /// When the project includes a file that we cannot read, which may set any variable.
+    pub fn unread_includes(&self) -> Cond {
+        let includes = self.unread.iter().filter(|unread| unread.kind == UnreadKind::Include);
+        *self.memo.unread_includes.get_or_init(|| self.logic.any(includes.map(|unread| unread.step.cond)))
+    }
+
+    pub fn has_unread(&self, kind: UnreadKind) -> bool {
+        self.unread.iter().any(|unread| unread.kind == kind || unread.kind == UnreadKind::Include)
     }
 
     /// When code that we cannot read has run in the target's directory or above.

@@ -1,52 +1,8 @@
-//! A target's settings as CMake computes them, from variables, properties and the link graph.
+//! A target's flags, architectures and properties, as CMake and FindCUDA compute them.
 
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::*;
-use crate::files::SourceFile;
-
-type Lists<K, T> = RefCell<FxHashMap<K, Rc<[T]>>>;
-
-/// Answers that many rules ask for.
-#[derive(Default)]
-pub(super) struct Memo {
-    passed_on: Lists<(TargetId, Setting), Entry>,
-    nvcc_flags: RefCell<FxHashMap<TargetId, Rc<[Flag]>>>,
-    architectures: RefCell<FxHashMap<TargetId, Rc<[ArchChoice]>>>,
-    pub(super) parts: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
-    pub(super) units: RefCell<FxHashMap<(TargetId, usize), Rc<Unit>>>,
-    pub(super) headers: Lists<(TargetId, *const SourceFile), sources::Header>,
-    pub(super) include_paths: RefCell<FxHashMap<TargetId, Rc<[String]>>>,
-    pub(super) contents: RefCell<FxHashMap<TargetId, Rc<[Linked]>>>,
-    pub(super) relocatable: RefCell<FxHashMap<TargetId, Cond>>,
-    pub(super) device_links: RefCell<FxHashMap<TargetId, Rc<[DeviceInput]>>>,
-    pub(super) link_order: OnceCell<links::LinkOrder>,
-    pub(super) hidden_code: OnceCell<Vec<Cond>>,
-    unread_includes: OnceCell<Cond>,
-    pub(super) has_relocatable: OnceCell<bool>,
-    pub(super) links_by_hand: OnceCell<bool>,
-    pub(super) unlinked: OnceCell<Vec<Unlinked>>,
-    pub(super) launches: RefCell<FxHashMap<TargetId, Option<(Cond, Span)>>>,
-    pub(super) cuda_graph: OnceCell<IncludeGraph>,
-    pub(super) launching_sources: OnceCell<FxHashSet<String>>,
-    pub(super) device_references: OnceCell<Vec<DeviceReference>>,
-}
-
-pub(super) fn remember<K: std::hash::Hash + Eq, V: Clone>(
-    memo: &RefCell<FxHashMap<K, V>>,
-    key: K,
-    make: impl FnOnce() -> V,
-) -> V {
-    if let Some(known) = memo.borrow().get(&key) {
-        return known.clone();
-    }
-    let made = make();
-    memo.borrow_mut().insert(key, made.clone());
-    made
-}
 
 impl Model<'_> {
     pub fn compile(&self, id: CompileId) -> &LegacyCompile {
@@ -79,8 +35,7 @@ impl Model<'_> {
 
     /// When its CUDA sources are compiled for a device link that CMake or FindCUDA knows of.
     pub fn is_separable(&self, target: &Target) -> Cond {
-        let native =
-            self.logic.and(self.compiles_natively(target), self.property_is_on(target, "CUDA_SEPARABLE_COMPILATION"));
+        let native = self.logic.and(self.compiles_natively(target), self.property_is_on(target, SEPARABLE));
         let legacy = target
             .compiles()
             .into_iter()
@@ -91,69 +46,6 @@ impl Model<'_> {
     /// When a flag makes its device code relocatable.
     pub fn has_rdc_flag(&self, target: &Target) -> Cond {
         self.logic.any(self.nvcc_flags(target).iter().filter(|flag| flag.turns_on_rdc()).map(|flag| flag.cond))
-    }
-
-    /// The entries of a directory and those above it that reach a target made in it at `step`.
-    pub fn directory_entries(&self, step: Step, setting: Setting) -> Vec<&Entry> {
-        // These reach the directory's earlier targets too.
-        let reaches_back = matches!(setting, Setting::Includes | Setting::Definitions | Setting::RawFlags);
-        let mut until = if reaches_back { u32::MAX } else { step.order };
-        let mut levels = Vec::new();
-        for directory in self.directory_chain(step.directory).map(|id| self.directory(id)) {
-            let entries = directory.settings.get(setting);
-            levels.push(&entries[..entries.partition_point(|entry| entry.step.order < until)]);
-            until = directory.added_at.map_or(0, |added| added.order);
-        }
-        levels.into_iter().rev().flatten().collect()
-    }
-
-    /// The entries of these kinds as they were given, to any target or directory.
-    pub fn given_entries<'a>(&'a self, kinds: &'a [Setting]) -> impl Iterator<Item = &'a Entry> {
-        let settings = self.targets.iter().map(|it| &it.settings).chain(self.directories.iter().map(|it| &it.settings));
-        settings.flat_map(|settings| kinds.iter().flat_map(|&kind| settings.get(kind)))
-    }
-
-    /// Everything of one kind that applies to a target: its directory's, its own, and what its libraries pass on.
-    pub fn entries(&self, target: &Target, setting: Setting) -> Vec<Entry> {
-        let own = target.settings.get(setting).iter().filter(|entry| entry.is_own);
-        let mut entries: Vec<Entry> =
-            self.directory_entries(target.step, setting).into_iter().chain(own).cloned().collect();
-        self.add_from_links(self.links(target).filter(|link| link.is_own), setting, &mut entries);
-        entries.retain_mut(|entry| {
-            entry.word.cond = self.logic.and(entry.word.cond, target.cond());
-            !entry.word.cond.is_false()
-        });
-        entries
-    }
-
-    fn add_from_links<'a>(&self, links: impl Iterator<Item = &'a Entry>, setting: Setting, entries: &mut Vec<Entry>) {
-        let mut seen = FxHashSet::default();
-        for link in links {
-            for &library in self.targets_named(&link.word.text) {
-                for entry in self.passed_on(library, setting).iter() {
-                    let cond = self.logic.and(entry.word.cond, link.word.cond);
-                    // Links to our own targets have done their work here, and would make long chains quadratic.
-                    let is_spent = setting == Setting::Links && !self.targets_named(&entry.word.text).is_empty();
-                    if !cond.is_false()
-                        && !is_spent
-                        && seen.insert((entry.word.origin(), entry.word.text.clone(), cond))
-                    {
-                        entries.push(Entry { word: Word { cond, ..entry.word.clone() }, ..entry.clone() });
-                    }
-                }
-            }
-        }
-    }
-
-    fn passed_on(&self, id: TargetId, setting: Setting) -> Rc<[Entry]> {
-        remember(&self.memo.passed_on, (id, setting), || {
-            // A cycle of libraries ends at this placeholder.
-            self.memo.passed_on.borrow_mut().insert((id, setting), Rc::default());
-            let passed = |setting| self.target(id).settings.get(setting).iter().filter(|entry| entry.is_passed_on);
-            let mut entries: Vec<Entry> = passed(setting).cloned().collect();
-            self.add_from_links(passed(Setting::Links), setting, &mut entries);
-            entries.into()
-        })
     }
 
     /// The words of a flags variable and of its variant for the build type.
@@ -214,13 +106,21 @@ impl Model<'_> {
         entries
     }
 
+    /// The flags in a directory's `CMAKE_CUDA_FLAGS` or `CMAKE_CXX_FLAGS`, and in its variants.
+    pub fn directory_flags(&self, id: DirectoryId, language: Language) -> Rc<[Flag]> {
+        self.memo.directory_flags.get_or((id, language), || {
+            let directory = self.directory(id);
+            let variables = if language == Language::Cuda { &directory.cuda_flags } else { &directory.cxx_flags };
+            let [build_types @ .., _] = directory.build_types;
+            let words = self.variable_words(variables, build_types, Cond::TRUE);
+            Flag::parse(&self.logic, &words, Channel::LanguageFlags).into()
+        })
+    }
+
     /// What CMake puts on the command line of one language's compiler.
     pub fn language_flags(&self, target: &Target, language: Language, given: Cond) -> Vec<Flag> {
-        let directory = self.directory(target.directory());
-        let variables = if language == Language::Cuda { &directory.cuda_flags } else { &directory.cxx_flags };
-        let [build_types @ .., _] = directory.build_types;
-        let mut flags =
-            Flag::parse(&self.logic, &self.variable_words(variables, build_types, given), Channel::LanguageFlags);
+        let of_directory = self.directory_flags(target.directory(), language);
+        let mut flags: Vec<Flag> = of_directory.iter().filter_map(|flag| flag.given(&self.logic, given)).collect();
         let options = self.option_words(&self.option_entries(target, language), language, given);
         flags.extend(Flag::parse(&self.logic, &options, Channel::CompileOptions));
         flags
@@ -228,7 +128,7 @@ impl Model<'_> {
 
     /// What nvcc is given for the target's sources, through FindCUDA or the language.
     pub fn nvcc_flags(&self, target: &Target) -> Rc<[Flag]> {
-        remember(&self.memo.nvcc_flags, target.id, || {
+        self.memo.nvcc_flags.get_or(target.id, || {
             let mut flags: Vec<Flag> =
                 target.compiles().into_iter().flat_map(|id| self.legacy_flags(self.compile(id))).collect();
             if target.is_native() {
@@ -278,7 +178,7 @@ impl Model<'_> {
 
     /// All that asks for architectures, by flag or by property.
     pub fn architectures(&self, target: &Target) -> Rc<[ArchChoice]> {
-        remember(&self.memo.architectures, target.id, || {
+        self.memo.architectures.get_or(target.id, || {
             let mut choices = ArchChoice::of_flags(&self.logic, &self.nvcc_flags(target));
             choices.extend(self.architecture_items(target, self.compiles_natively(target)));
             choices.into()
@@ -290,15 +190,5 @@ impl Model<'_> {
         let opaque =
             self.logic.any(self.nvcc_flags(target).iter().filter(|flag| flag.is_opaque()).map(|flag| flag.cond));
         self.logic.any([opaque, Cond::from(target.is_opaque), self.unread_includes()])
-    }
-
-    /// When the project includes a file that we cannot read, which may set any variable.
-    pub fn unread_includes(&self) -> Cond {
-        let includes = self.unread.iter().filter(|unread| unread.kind == UnreadKind::Include);
-        *self.memo.unread_includes.get_or_init(|| self.logic.any(includes.map(|unread| unread.step.cond)))
-    }
-
-    pub fn has_unread(&self, kind: UnreadKind) -> bool {
-        self.unread.iter().any(|unread| unread.kind == kind || unread.kind == UnreadKind::Include)
     }
 }

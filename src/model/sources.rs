@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::settings::remember;
+use super::memo::Answers;
 use super::*;
 use crate::catalog::TOOLKITS;
 use crate::cuda::{Mention, SourceKind, Symbol, Type};
-use crate::files::{SourceFile, paths};
+use crate::files::{SourceFile, paths, side_by_side};
 
 /// Something found in a source file.
 #[derive(Clone, Copy)]
@@ -26,7 +26,18 @@ pub(super) struct Part {
     pub(super) certain: bool,
 }
 
-pub(super) enum Header {
+/// A target's include directories that are in the project, and what has been found through them.
+#[derive(Default)]
+pub struct IncludePath {
+    pub folders: Vec<String>,
+    found: Answers<SmolStr, Header>,
+    /// What each `#include` of a file finds.
+    headers: Answers<*const SourceFile, Rc<[Header]>>,
+    units: Answers<Option<*const SourceFile>, Rc<Unit>>,
+}
+
+#[derive(Clone)]
+enum Header {
     Own(Arc<SourceFile>),
     Unreadable,
     Outside,
@@ -55,6 +66,7 @@ impl Unit {
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = (Located<'_>, &Symbol)> {
+        side_by_side(&self.files().filter(|file| !file.is_scanned()).collect::<Vec<_>>(), |file| _ = file.scan());
         self.parts.iter().flat_map(|part| part.file.scan().symbols.iter().map(|it| (part.locate(&it.at), it)))
     }
 
@@ -111,11 +123,11 @@ impl Source {
 }
 
 impl Model<'_> {
-    /// The target's include directories that are in the project.
-    pub fn include_path(&self, target: &Target) -> Rc<[String]> {
-        remember(&self.memo.include_paths, target.id, || {
-            let entries = self.entries(target, Setting::Includes);
-            self.own_folders(entries.iter()).into()
+    pub fn include_path(&self, target: &Target) -> Rc<IncludePath> {
+        self.memo.include_paths.get_or(target.id, || {
+            let folders = self.own_folders(self.entries(target, Setting::Includes).iter());
+            let new = || Rc::new(IncludePath { folders: folders.clone(), ..IncludePath::default() });
+            self.memo.distinct_include_paths.get_or(folders.clone(), new)
         })
     }
 
@@ -133,13 +145,8 @@ impl Model<'_> {
         target: &'a Target,
         test: impl Fn(&Source) -> bool + 'a,
     ) -> impl Iterator<Item = (&'a Source, Rc<Unit>)> {
-        let wanted = target.sources.iter().enumerate().filter(move |(_, source)| test(source));
-        wanted.map(move |(index, source)| {
-            (
-                source,
-                remember(&self.memo.units, (target.id, index), || Rc::new(self.unit(target, source.path.as_deref()))),
-            )
-        })
+        let wanted = target.sources.iter().filter(move |source| test(source));
+        wanted.map(|source| (source, self.unit(target, source.path.as_deref())))
     }
 
     pub fn cuda_units<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = (&'a Source, Rc<Unit>)> {
@@ -151,11 +158,15 @@ impl Model<'_> {
         paths::is_within(path, &self.boundary).then(|| self.files.source(path)).flatten()
     }
 
-    /// The file at `path` as it would be compiled in `target`.
-    pub fn unit(&self, target: &Target, path: Option<&str>) -> Unit {
-        let Some(file) = path.and_then(|path| self.source_file(path)) else {
-            return Unit { has_gaps: true, ..Unit::default() };
-        };
+    /// The file at `path` as it would be compiled in `target`. The model keeps the unit, so its address names it.
+    pub fn unit(&self, target: &Target, path: Option<&str>) -> Rc<Unit> {
+        let (file, search) = (path.and_then(|path| self.source_file(path)), self.include_path(target));
+        search.units.get_or(file.as_ref().map(Arc::as_ptr), || {
+            Rc::new(file.map_or(Unit { has_gaps: true, ..Unit::default() }, |file| self.gather_headers(&search, file)))
+        })
+    }
+
+    fn gather_headers(&self, search: &IncludePath, file: Arc<SourceFile>) -> Unit {
         let mut unit = Unit::default();
         let mut seen = FxHashSet::default();
         // What is surely included is taken first, since a header may also be included under a condition.
@@ -165,7 +176,7 @@ impl Model<'_> {
                 continue;
             }
             unit.has_gaps |= part.file.outline.has_computed_include;
-            let headers = self.headers_of(target, &part.file);
+            let headers = self.headers_of(search, &part.file);
             for (index, (include, header)) in part.file.outline.includes.iter().zip(headers.iter()).enumerate() {
                 match header {
                     Header::Outside => unit.outside.push((unit.parts.len(), index)),
@@ -182,23 +193,19 @@ impl Model<'_> {
         unit
     }
 
-    /// What each `#include` of a file finds. The sources of a target share most of their headers.
-    fn headers_of(&self, target: &Target, file: &Arc<SourceFile>) -> Rc<[Header]> {
-        let header = |include: &Mention| match self.find_header(target, paths::parent(&file.path), &include.name) {
-            Some(path) => self.source_file(&path).map_or(Header::Unreadable, Header::Own),
-            None => Header::Outside,
+    fn headers_of(&self, search: &IncludePath, file: &Arc<SourceFile>) -> Rc<[Header]> {
+        let look_in = |folder: &str, name: &str| {
+            let path = Some(paths::join(folder, name)).filter(|path| self.files.is_file(path))?;
+            Some(self.source_file(&path).map_or(Header::Unreadable, Header::Own))
         };
-        remember(&self.memo.headers, (target.id, Arc::as_ptr(file)), || {
-            file.outline.includes.iter().map(header).collect()
-        })
-    }
-
-    fn find_header(&self, target: &Target, folder: &str, name: &str) -> Option<String> {
-        if !name.contains('.') {
-            return None;
-        }
-        let look_in = |folder: &str| Some(paths::join(folder, name)).filter(|path| self.files.is_file(path));
-        look_in(folder).or_else(|| self.include_path(target).iter().find_map(|folder| look_in(folder)))
+        let header = |Mention { name, .. }: &Mention| {
+            let on_path = || search.folders.iter().find_map(|folder| look_in(folder, name)).unwrap_or(Header::Outside);
+            match name.contains('.').then(|| look_in(paths::parent(&file.path), name)) {
+                Some(beside) => beside.unwrap_or_else(|| search.found.get_or(name.clone(), on_path)),
+                None => Header::Outside,
+            }
+        };
+        search.headers.get_or(Arc::as_ptr(file), || file.outline.includes.iter().map(header).collect())
     }
 
     /// The place in its file, which is read for the purpose.

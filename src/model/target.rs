@@ -35,6 +35,13 @@ pub struct Entry {
     pub is_passed_on: bool,
 }
 
+impl Entry {
+    /// The same entry, with another condition.
+    pub fn under(&self, cond: Cond) -> Entry {
+        Entry { word: Word { cond, ..self.word.clone() }, ..*self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Setting {
     Options,
@@ -183,6 +190,11 @@ impl Target {
 
     pub fn property(&self, name: &str) -> Option<&Value> {
         self.properties.get(name).map(|property| &property.value)
+    }
+
+    /// Whether the build compiles sources for it.
+    pub fn is_built(&self) -> bool {
+        !matches!(self.kind, TargetKind::Interface | TargetKind::Imported | TargetKind::Custom)
     }
 
     pub fn cuda_sources(&self) -> impl Iterator<Item = &Source> {

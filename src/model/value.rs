@@ -335,6 +335,11 @@ impl Value {
     }
 }
 
+/// The constants that make `if()` true, apart from other numbers.
+pub fn is_true_constant(text: &str) -> bool {
+    ["1", "ON", "YES", "TRUE", "Y"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
 /// The constants that make `if()` false.
 pub fn is_false_constant(text: &str) -> bool {
     let words = ["", "0", "OFF", "NO", "FALSE", "N", "IGNORE"];

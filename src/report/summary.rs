@@ -13,6 +13,9 @@ use crate::finding::{Finding, FixKind};
 
 impl Reporter<'_> {
     pub fn summary(&self, out: &mut dyn Write, outcome: &Outcome, mode: Mode) -> io::Result<()> {
+        for caution in &outcome.cautions {
+            writeln!(out, "{} {}", "note:".bold(), printable(caution))?;
+        }
         if !outcome.patches.is_empty() {
             self.patches(out, &outcome.patches, mode)?;
         } else if mode != Mode::Lint && outcome.errors.is_empty() {

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::{Location, Reporter, printable};
 use crate::files::paths;
-use crate::model::{ArchChoice, Cond, Language, Model, Setting, Target, TargetKind};
-use crate::nvcc::{CodeSet, Request};
+use crate::model::{ArchChoice, Cond, Language, Model, SEPARABLE, Setting, Target, TargetKind};
+use crate::nvcc::{CodeSet, is_architecture_option};
 use crate::syntax::Span;
 
 /// A longer value pushes its own row out of line, not the whole column.
@@ -75,7 +75,7 @@ impl<'f> Reporter<'f> {
             (path.unwrap_or(&source.entry.word.text).to_owned(), source.entry.word.origin(), source.as_cuda)
         });
         let (choices, flags) = (model.architectures(target), model.nvcc_flags(target));
-        let other_flags = flags.iter().filter(|flag| !matches!(flag.name, "arch" | "code" | "gencode"));
+        let other_flags = flags.iter().filter(|flag| !is_architecture_option(flag.name));
         let standard = target.property("CUDA_STANDARD").map(|value| value.forms(&model.logic, target.cond()));
         let standard = standard.into_iter().flatten().filter(|word| !word.text.is_empty());
         let definitions = model.entries(target, Setting::Definitions);
@@ -149,26 +149,23 @@ fn kind(model: &Model, target: &Target) -> &'static str {
 
 /// As `CUDA_ARCHITECTURES` would say it, or else as it is written.
 fn spelt_as_property(choice: &ArchChoice) -> String {
-    if matches!(choice.request, Request::Codes(_) | Request::Keyword(_)) {
-        let mut codes = CodeSet::default();
-        codes.add(&choice.request);
-        codes.items().join(" ")
+    if choice.request.has_property_form() {
+        CodeSet::from_iter([&choice.request]).items().join(" ")
     } else {
         choice.words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
     }
 }
 
 fn separable_by(model: &Model, target: &Target) -> Vec<Given> {
-    const NAME: &str = "CUDA_SEPARABLE_COMPILATION";
     let by_property =
-        target.property(NAME).map(|value| value.origin()).filter(|it| target.is_native() && it.is_somewhere());
+        target.property(SEPARABLE).map(|value| value.origin()).filter(|it| target.is_native() && it.is_somewhere());
     let by_setting = by_property.unwrap_or_else(|| {
-        let earlier = model.writes_to(NAME).filter(|write| write.step.order <= target.step.order);
+        let earlier = model.writes_to(SEPARABLE).filter(|write| write.step.order <= target.step.order);
         earlier.last().map_or_else(|| command_of(model, target), |write| model.files.command(write.step.site).span)
     });
     let flags = model.nvcc_flags(target);
     let by_flags = flags.iter().filter(|flag| flag.turns_on_rdc()).map(|flag| (flag.text(), flag.origin(), flag.cond));
-    let setting = (NAME.to_owned(), by_setting, model.is_separable(target));
+    let setting = (SEPARABLE.to_owned(), by_setting, model.is_separable(target));
     std::iter::once(setting).chain(by_flags).collect()
 }
 

@@ -1,6 +1,6 @@
 //! A device link is made for an architecture that one of its libraries has no code for.
 
-use super::{message_when, severity_when};
+use super::fault;
 use crate::catalog::{RuleId, Severity};
 use crate::finding::Finding;
 use crate::model::{ArchChoice, Cond, Model, Target};
@@ -35,11 +35,13 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
                 !model.resolves_device_symbols(library),
             ]);
             let Some((wanted, cond)) = missing_code(model, linker, library, cond) else { continue };
-            let Some(severity) = severity_when(model, cond, Severity::Error) else { continue };
+
             let message =
                 format!("`{}` is device-linked for {wanted}, which `{}` has no code for", linker.name, library.name);
-            let mut finding =
-                Finding::new(RuleId::ArchMismatch, severity, part.through, message_when(model, cond, message));
+            let Some(mut finding) = fault(model, RuleId::ArchMismatch, Severity::Error, cond, part.through, message)
+            else {
+                continue;
+            };
             if let Some(choice) = model.architectures(library).iter().find(|it| model.logic.overlap(it.cond, cond)) {
                 finding = finding.label(choice.origin(), format!("the architectures of `{}`", library.name));
             }

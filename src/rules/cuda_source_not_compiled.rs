@@ -15,9 +15,9 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
     let by_findcuda: FxHashSet<_> =
         model.compiles.iter().flat_map(|it| &it.sources).filter_map(|it| it.path.as_ref()).collect();
-    let builds = |it: &&Target| !matches!(it.kind, TargetKind::Interface | TargetKind::Imported | TargetKind::Custom);
+
     let mut mends = Mends::default();
-    for target in model.targets.iter().filter(builds).filter(|target| !target.is_opaque) {
+    for target in model.targets.iter().filter(|target| target.is_built() && !target.is_opaque) {
         let directory = model.directory(target.directory());
         let is_plain_cuda = |source: &&Source| {
             let properties = source.path.as_ref().and_then(|path| directory.source_properties.get(path));

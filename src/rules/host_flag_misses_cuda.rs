@@ -1,11 +1,16 @@
 //! CUDA sources use OpenMP, but its flag reaches only C++ sources.
 
+use std::cell::LazyCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::fault;
 use super::repair::{Mends, add_nvcc_option, after_targets};
 use crate::catalog::{RuleId, Severity};
 use crate::cuda;
 use crate::finding::{Editor, Finding, FixKind};
-use crate::model::{Cond, Language, Located, Model, Setting, Target};
+use crate::model::{Cond, Language, Located, Model, Setting, Target, Unit};
 use crate::project::Project;
 use crate::syntax::{Site, Span};
 
@@ -29,21 +34,21 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     {
         return;
     }
+    let links_package = model.has_entry(&[Setting::Links], |link| link.text == "OpenMP::OpenMP_CUDA");
+    let mut pragmas = FxHashMap::default();
     let mut mends = Mends::default();
     for target in model.cuda_targets().filter(|target| target.cuda_sources().any(|it| it.is_among(&parallel))) {
-        let links = model.entries(target, Setting::Links);
-        let by_target = links.iter().filter(|link| link.word.text == "OpenMP::OpenMP_CUDA").map(|link| link.word.cond);
         let by_flag = FLAGS.iter().map(|flag| model.host_gets(target, flag));
-        let provided = logic.any(by_target.chain(by_flag).chain([model.has_hidden_flags(target)]));
+        let provided = logic.any(by_flag.chain([links_package(target), model.has_hidden_flags(target)]));
+        if logic.implies(target.cond(), provided) {
+            continue;
+        }
         for route in routes(model, target) {
             let cond = model.unmet(route.cond, provided);
             let mut units =
                 model.units(target, |it| it.is_among(&parallel) && model.can_hold(logic.and(cond, it.as_cuda)));
             let pragma = units.find_map(|(source, unit)| {
-                // Code that asks whether OpenMP is on still wants it.
-                let counts =
-                    |it: &Located| it.certain || model.files.probe(it.path, |text| cuda::tests_macro(text, "_OPENMP"));
-                Some((source, model.span_of(unit.openmp_pragmas().into_iter().find(counts)?)))
+                Some((source, (*pragmas.entry(Rc::as_ptr(&unit)).or_insert_with(|| first_pragma(model, &unit)))?))
             });
             let Some((source, pragma)) = pragma else { continue };
             let message = format!(
@@ -72,6 +77,12 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     });
 }
 
+fn first_pragma(model: &Model, unit: &Unit) -> Option<Span> {
+    // Code that asks whether OpenMP is on still wants it.
+    let counts = |it: &Located| it.certain || model.files.probe(it.path, |text| cuda::tests_macro(text, "_OPENMP"));
+    unit.openmp_pragmas().into_iter().find(counts).map(|pragma| model.span_of(pragma))
+}
+
 fn routes<'a>(model: &Model, target: &'a Target) -> Vec<Route<'a>> {
     let links = model.entries(target, Setting::Links).into_iter();
     let by_target = links.filter(|link| link.word.text.starts_with("OpenMP::OpenMP_C"));
@@ -79,10 +90,11 @@ fn routes<'a>(model: &Model, target: &'a Target) -> Vec<Route<'a>> {
         .map(|link| Route { target, flag: PACKAGE_FLAGS.into(), span: link.argument, cond: link.word.cond })
         .collect();
     let flags = model.language_flags(target, Language::Cxx, target.cond());
+    let package_use = LazyCell::new(|| use_of_package_flags(model, target));
     for word in flags.iter().map(|flag| &flag.words[0]).filter(|word| FLAGS.contains(&word.text.as_str())) {
         let (flag, span) = match word.literal_span() {
             Some(span) => (word.text.to_string(), span),
-            None => (PACKAGE_FLAGS.into(), use_of_package_flags(model, target)),
+            None => (PACKAGE_FLAGS.into(), *package_use),
         };
         // The package has a flag for each compiler.
         match routes.iter_mut().find(|route| route.span == span) {
@@ -97,7 +109,8 @@ fn routes<'a>(model: &Model, target: &'a Target) -> Vec<Route<'a>> {
 fn use_of_package_flags(model: &Model, target: &Target) -> Span {
     let files = model.files;
     let options = model.option_entries(target, Language::Cxx);
-    let commands = model.stack(target.step).flat_map(|step| files.get(step.site.file).commands());
+    let outer = model.stack(target.step).map(|step| files.get(step.site.file));
+    let commands = outer.filter(|file| file.text.contains("${OpenMP_C")).flat_map(|file| file.commands());
     let writes = commands.filter(|(site, _)| sets_cxx_flags(model, *site)).flat_map(|(_, command)| &command.arguments);
     let mut arguments = options.iter().map(|entry| entry.argument).chain(writes.map(|argument| argument.span));
     arguments.find(|&span| files.text(span).contains("${OpenMP_C")).unwrap_or(Span::NOWHERE)

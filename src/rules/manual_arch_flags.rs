@@ -19,17 +19,22 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let mut fix = None;
     let mut reported = BTreeSet::new();
     for target in model.cuda_targets() {
-        let choices = by_flag(model, target);
+        let all = model.architectures(target);
+        let choices: Vec<&ArchChoice> = all.iter().filter(|choice| !choice.flags.is_empty()).collect();
         // With one that the property cannot say, all of them have to be flags.
         if !choices.iter().all(|choice| choice.request.has_property_form()) {
             continue;
         }
-        for choice in choices.iter().filter(|choice| model.can_hold(choice.cond)) {
+        for choice in &choices {
             let is_written = choice.words[0].value.pieces[0].kind == PieceKind::Literal;
-            let Some(site) = model.files.site_at(choice.origin()).filter(|&site| is_written && reported.insert(site))
+            let Some(site) = model
+                .files
+                .site_at(choice.origin())
+                .filter(|site| is_written && !reported.contains(site) && model.can_hold(choice.cond))
             else {
                 continue;
             };
+            reported.insert(site);
             let beside = choices.iter().filter(|other| {
                 model.files.site_at(other.origin()) == Some(site) && model.holds_by_default(other.cond)
             });

@@ -85,10 +85,10 @@ fn can_resolve(model: &Model, library: &Target) -> bool {
             .filter(is_relocatable)
             .all(|it| it.holder.id == library.id && model.device_launch(it.target).is_none())
         && !model.device_references().iter().any(crosses)
-        && !model.targets.iter().any(|it| model.is_separable(it) != Cond::FALSE && links_directly(model, it, library))
+        && !model.targets.iter().any(|it| model.is_separable(it) != Cond::FALSE && is_linked_by(model, library, it))
 }
 
-fn links_directly(model: &Model, linker: &Target, library: &Target) -> bool {
+fn is_linked_by(model: &Model, library: &Target, linker: &Target) -> bool {
     model.links(linker).any(|link| model.targets_named(&link.word.text).contains(&library.id))
 }
 

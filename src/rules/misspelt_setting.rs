@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::catalog::{CMAKE, FINDCUDA, RuleId, Severity};
+use crate::cuda;
 use crate::finding::{Editor, Finding, FixKind};
 use crate::model::{Flow, Model, ReadKind, Step, UnreadKind, Write, WriteKind};
 use crate::project::Project;
@@ -55,8 +56,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 /// Whether a template, or CMake code that never ran, has the name.
 fn is_named_elsewhere(project: &Project, name: &str) -> bool {
     let model = project.model;
-    let has_name =
-        |text: &[u8]| text.split(|it| !it.is_ascii_alphanumeric() && *it != b'_').any(|it| it == name.as_bytes());
+    let has_name = |text: &[u8]| cuda::has_word(text, name);
     project.unreached.iter().any(|&file| has_name(model.files.get(file).bytes()))
         || model.templates.iter().any(|path| model.files.probe(path, has_name))
 }

@@ -1,6 +1,7 @@
 //! The toolkit cannot build an architecture.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::fault;
@@ -49,8 +50,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 }
 
 /// Where the project reworks `CUDA_NVCC_FLAGS` beyond our following, the architectures that it has put there still count.
-fn choices(model: &Model, target: &Target) -> Vec<ArchChoice> {
-    let mut choices = model.architectures(target).to_vec();
+fn choices(model: &Model, target: &Target) -> Rc<[ArchChoice]> {
+    let known = model.architectures(target);
     let flags = model.nvcc_flags(target);
     let writes =
         || model.writes_to("CUDA_NVCC_FLAGS").filter(|write| model.is_within(target.directory(), write.step.directory));
@@ -60,14 +61,15 @@ fn choices(model: &Model, target: &Target) -> Vec<ArchChoice> {
         };
         flag.words[0].is_only(Unknown::Other) && writes().any(has_origin)
     };
-    if choices.is_empty() && flags.iter().any(is_blur) {
-        for write in writes().filter(|write| write.step.order < target.step.order) {
-            let words =
-                write.value.words(&model.logic, Separators::Words, model.logic.and(write.step.cond, target.cond()));
-            choices.extend(ArchChoice::of_flags(&model.logic, &Flag::parse(&model.logic, &words, Channel::NvccFlags)));
-        }
+    if !known.is_empty() || !flags.iter().any(is_blur) {
+        return known;
     }
-    choices
+    let mut choices = Vec::new();
+    for write in writes().filter(|write| write.step.order < target.step.order) {
+        let words = write.value.words(&model.logic, Separators::Words, model.logic.and(write.step.cond, target.cond()));
+        choices.extend(ArchChoice::of_flags(&model.logic, &Flag::parse(&model.logic, &words, Channel::NvccFlags)));
+    }
+    choices.into()
 }
 
 /// Whether it is chosen only for some values of a version that we cannot compute, which may be the toolkit's.
@@ -135,12 +137,12 @@ fn written(model: &Model, choice: &ArchChoice, architecture: &Architecture, olde
 /// Whether a number also ends up in a macro or in the name of a variable.
 fn is_used_otherwise(model: &Model, number: Span) -> bool {
     let has_it = |pieces: &[Piece]| pieces.iter().any(|piece| piece.origin == number);
-    let settings = model.directories.iter().map(|it| &it.settings).chain(model.targets.iter().map(|it| &it.settings));
+
     let in_flags = |target: &Target| {
         model.nvcc_flags(target).iter().any(|it| it.name == "D" && it.words.iter().any(|it| has_it(&it.value.pieces)))
     };
     model.used_as_names.contains(&number)
-        || settings.flat_map(|it| it.get(Setting::Definitions)).any(|entry| has_it(&entry.word.value.pieces))
+        || model.given_entries(&[Setting::Definitions]).any(|entry| has_it(&entry.word.value.pieces))
         || model.compiles.iter().any(|compile| has_it(&compile.host_flags.common.pieces))
         || model.cuda_targets().any(in_flags)
 }

@@ -7,11 +7,9 @@ use rustc_hash::FxHashMap;
 use super::{Job, Source};
 use crate::catalog::RuleId;
 use crate::driver::{self, Mode, Patch, Request};
-use crate::files::{Files, paths};
+use crate::files::{Files, LIST_FILE, paths};
 use crate::finding::FixKind;
 use crate::syntax::Version;
-
-const LIST_FILE: &str = "CMakeLists.txt";
 
 /// A project as it is on disk.
 struct Project {

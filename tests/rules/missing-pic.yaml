@@ -154,3 +154,18 @@ cases:
       add_library(kernels STATIC kernels.cu)
       add_library(api SHARED api.cpp)
       target_link_libraries(api PRIVATE kernels)
+  the flag comes from the other library of a cycle:
+    cmake: |
+      add_library(first STATIC kernels.cu)
+      add_library(second STATIC api.cpp)
+      target_compile_options(first PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fPIC>)
+      target_link_libraries(first PUBLIC second)
+      target_link_libraries(second PUBLIC first)
+      add_library(one SHARED api.cpp)
+      target_link_libraries(one PRIVATE first)
+      add_library(user STATIC kernels.cu)
+      target_link_libraries(user PRIVATE first)
+      add_library(other STATIC kernels.cu)
+      target_link_libraries(other PRIVATE second)
+      add_library(two SHARED api.cpp)
+      target_link_libraries(two PRIVATE user other)

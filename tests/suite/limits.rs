@@ -154,3 +154,47 @@ fn a_dense_graph_of_optional_links_is_followed_to_its_end() {
     let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
     assert_eq!(Sandbox::new(&tree, &["--select", "duplicate-cuda-source"]).lint().unwrap().len(), 1);
 }
+
+#[test]
+fn an_option_is_passed_on_once_through_a_dense_graph_with_cycles() {
+    let mut code =
+        "project(demo CUDA)\nadd_library(l0 INTERFACE)\ntarget_compile_options(l0 INTERFACE -G)\n".to_owned();
+    for library in 1..24 {
+        code += &format!("add_library(l{library} STATIC l{library}.cu)\ntarget_link_libraries(l{library} l0)\n");
+        for linked in 1..24 {
+            code += &format!("if(USE_{library}_{linked})\ntarget_link_libraries(l{library} l{linked})\nendif()\n");
+        }
+    }
+    let listed = listed_targets([("CMakeLists.txt".to_owned(), code)].into());
+    assert_eq!(listed.matches(" -G ").count(), 23, "{listed}");
+}
+
+#[test]
+fn each_run_of_a_program_has_an_output_of_its_own() {
+    let code = "project(demo CUDA)
+        function(ask tool result)
+          execute_process(COMMAND ${tool} OUTPUT_VARIABLE output)
+          set(${result} ${output} PARENT_SCOPE)
+        endfunction()
+        ask(one first)
+        ask(another second)
+        if(first AND NOT second)
+          add_executable(differs main.cu)
+        endif()
+        if(first AND NOT first)
+          add_executable(never main.cu)
+        endif()";
+    let listed = listed_targets([("CMakeLists.txt".to_owned(), code.to_owned())].into());
+    assert!(listed.contains("differs") && !listed.contains("never"), "{listed}");
+}
+
+#[test]
+fn a_project_with_too_many_decisions_is_told_so_and_not_fixed() {
+    let tests = ["A", "B", "C", "D", "E", "F", "G", "H"].map(|name| format!("EXISTS /{name}${{i}}")).join(" AND ");
+    let code = format!("{LEGACY}foreach(i RANGE 36000)\nif({tests})\nendif()\nendforeach()\n");
+    let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
+    let sandbox = Sandbox::new(&tree, &["--fix"]);
+    let said = String::from_utf8(sandbox.run(&[]).stderr).unwrap();
+    assert!(said.contains("pass the limit of 500000 decisions"), "{said}");
+    assert!(read_tree(sandbox.path()) == tree);
+}

@@ -37,7 +37,7 @@ impl Evaluator<'_, '_> {
             "FILES" => {
                 let renamed = text_after("RENAME").is_some_and(|name| is_package_file(&name));
                 for path in args[1..].iter().take_while(|arg| !is_keyword(arg)).filter_map(Arg::known) {
-                    self.note_package_file(&path, renamed || is_package_file(&path), false);
+                    self.note_package_file(&path, renamed || is_package_file(&path));
                 }
             }
             _ => {}
@@ -54,14 +54,14 @@ impl Evaluator<'_, '_> {
         {
             let template = Some(paths::join(self.source_folder(), &path)).filter(|path| self.is_readable(path));
             self.model.templates.extend(template.filter(|_| !has(options, "COPYONLY")));
-            self.note_package_file(&path, is_package_file(&output.value.render()), !has(options, "COPYONLY"));
+            self.note_package_file(&path, is_package_file(&output.value.render()));
         }
     }
 
-    fn note_package_file(&mut self, path: &str, is_package: bool, is_configured: bool) {
+    fn note_package_file(&mut self, path: &str, is_package: bool) {
         let path = paths::join(self.source_folder(), path);
         if is_package && self.is_readable(&path) && self.model.package_files.iter().all(|known| known.path != path) {
-            self.model.package_files.push(PackageFile { path, step: self.step(), is_configured });
+            self.model.package_files.push(PackageFile { path, step: self.step() });
         }
     }
 }

@@ -154,11 +154,7 @@ impl Evaluator<'_, '_> {
         for entry in old.filter(|entry| (entry.is_own, entry.is_passed_on) == (visibility.0, visibility.1)) {
             entry.word.cond = logic.and(entry.word.cond, !guard);
         }
-        all.extend(entries.iter().map(|entry| Entry {
-            word: Word { cond: logic.and(entry.word.cond, step.cond), ..entry.word.clone() },
-            step,
-            ..*entry
-        }));
+        all.extend(entries.iter().map(|entry| Entry { step, ..entry.under(logic.and(entry.word.cond, step.cond)) }));
         all.retain(|entry| !entry.word.cond.is_false());
         self.count_bytes(size_of_val(entries));
     }

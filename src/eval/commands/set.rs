@@ -7,15 +7,13 @@ use crate::eval::policies::{CACHE_KEEPS_VARIABLE, OPTION_KEEPS_VARIABLE};
 use crate::eval::provided::Reader;
 use crate::eval::scope::Binding;
 use crate::eval::{Arg, Evaluator};
-use crate::model::{AtomKind, Cond, PieceKind, ReadKind, Separators, Value, WriteKind, is_false_constant};
+use crate::model::{
+    AtomKind, Cond, PieceKind, ReadKind, Separators, Value, WriteKind, is_false_constant, is_true_constant,
+};
 use crate::syntax::{Argument, Command, Quoting};
 
 /// A longer list is not searched for the empty items that `set(x ${x} ...)` drops.
 const SHORT_LIST: usize = 32;
-
-fn is_on_constant(text: &str) -> bool {
-    ["1", "ON", "YES", "TRUE", "Y"].iter().any(|word| text.eq_ignore_ascii_case(word))
-}
 
 fn environment_name(name: &str) -> Option<&str> {
     name.strip_prefix("ENV{")?.strip_suffix('}')
@@ -166,7 +164,7 @@ impl Evaluator<'_, '_> {
         let Some(variable) = args.first() else { return };
         let default = args.get(2).map(|arg| arg.value.clone()).unwrap_or_default();
         let is_on = self.any_form(&default, |this, word| match word.known() {
-            Some(text) => Cond::from(is_on_constant(text)),
+            Some(text) => Cond::from(is_true_constant(text)),
             None => this.is_true(word),
         });
         let default = self.either(is_on, "ON", "OFF");

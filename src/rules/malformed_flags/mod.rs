@@ -4,7 +4,7 @@ mod lists;
 mod options;
 mod words;
 
-use super::{message_when, severity_when};
+use super::fault;
 use crate::catalog::{RuleId, Severity};
 use crate::finding::Finding;
 use crate::model::{Cond, Flow, Model};
@@ -24,6 +24,5 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 }
 
 fn finding(model: &Model, span: Span, cond: Cond, highest: Severity, message: String) -> Option<Finding> {
-    let severity = severity_when(model, cond, highest)?;
-    Some(Finding::new(RuleId::MalformedFlags, severity, span, message_when(model, cond, message)))
+    fault(model, RuleId::MalformedFlags, highest, cond, span, message)
 }

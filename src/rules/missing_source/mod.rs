@@ -2,6 +2,8 @@
 
 mod candidates;
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault;
@@ -10,7 +12,7 @@ use crate::catalog::{RuleId, Severity};
 use crate::cuda::{self, Symbol};
 use crate::files::{paths, side_by_side};
 use crate::finding::{Editor, Finding, Fix, FixKind, argument};
-use crate::model::{Cond, Located, Model, Target, UndefinedCall};
+use crate::model::{Cond, Located, Model, Target, UndefinedCall, Unit};
 use crate::project::Project;
 use candidates::{CudaFiles, Program};
 
@@ -48,15 +50,24 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     programs.retain(|program| files.lacks_any(program));
     let declaring = sources_that_declare(model, programs.iter().map(|program| program.root), &exports);
 
+    // For each unit, the files whose functions it calls. Many programs hold the same library.
+    let mut imported: FxHashMap<*const Unit, FxHashSet<&str>> = FxHashMap::default();
     let mut mends = Mends::default();
     for lacking in &programs {
         let (program, process) = (lacking.root, model.process(lacking.root));
         let definitions = |symbol: &Symbol| {
             exporters(&exports, symbol).filter(|(path, _)| files.lacks(lacking, path)).collect::<Vec<_>>()
         };
-        let mut units =
+        let units =
             process.iter().flat_map(|it| model.units(it.target, |it| it.is_compiled() && it.is_among(&declaring)));
-        if !units.any(|(_, unit)| unit.imports().iter().any(|(_, symbol)| !definitions(symbol).is_empty())) {
+        let is_lacking = |unit: Rc<Unit>| {
+            let wanted = imported.entry(Rc::as_ptr(&unit)).or_insert_with(|| {
+                let imports = unit.imports(|name| exports.contains_key(name.as_bytes())).into_iter();
+                imports.flat_map(|(_, symbol)| exporters(&exports, symbol)).map(|(path, _)| path).collect()
+            });
+            wanted.iter().any(|path| files.lacks(lacking, path))
+        };
+        if !units.map(|(_, unit)| unit).any(is_lacking) {
             continue;
         }
         for call in model.linked_code(program, Cond::TRUE).map(|code| code.undefined_calls()).unwrap_or_default() {

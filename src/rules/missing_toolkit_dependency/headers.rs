@@ -2,15 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
 use super::{fault, link_from_toolkit};
 use crate::catalog::TOOLKITS;
 use crate::files::{SourceFile, paths};
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{
-    Cond, Directory, Language, Located, Model, Package, Setting, Source, Target, TargetKind, Unit, Word,
-};
+use crate::model::{Cond, Language, Located, Model, Package, Setting, Source, Target, Unit, Word};
 use crate::nvcc::parse_option;
 use crate::project::Project;
 use crate::rules::repair::{Mends, after_targets};
@@ -31,11 +27,10 @@ enum Need<'a> {
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
-    let compiles = |it: &&Target| !matches!(it.kind, TargetKind::Interface | TargetKind::Imported | TargetKind::Custom);
+
     let targets = model
         .to_judge(&model.targets)
-        .filter(compiles)
-        .filter(|it| !it.is_opaque && it.sources.iter().any(Source::is_host_source));
+        .filter(|it| it.is_built() && !it.is_opaque && it.sources.iter().any(Source::is_host_source));
     let lacks = lacks(model, targets);
     let changes_search = |command: &str| {
         command.contains("STANDARD_INCLUDE_DIRECTORIES")
@@ -121,24 +116,19 @@ fn lacks<'a>(model: &'a Model, targets: impl Iterator<Item = &'a Target>) -> Vec
         model.has_entry(&[Setting::Links], |it| it.text.starts_with("CUDA::") || model.may_be_unknown_target(it));
     let by_option = model.has_entry(&[Setting::RawFlags, Setting::Options], is_search_flag);
     let by_option = |target: &Target| model.machine.for_language(logic, by_option(target), Language::Cxx);
-    let by_variable = |directory: &Directory| {
-        let [build_types @ .., _] = directory.build_types;
-        let words = model.variable_words(&directory.cxx_flags, build_types, Cond::TRUE);
-        logic.any(words.iter().filter(|word| is_search_flag(word)).map(|word| word.cond))
+    let by_variable = |target: &Target| {
+        let flags = model.directory_flags(target.directory(), Language::Cxx);
+        logic.any(flags.iter().flat_map(|flag| &flag.words).filter(|it| is_search_flag(it)).map(|word| word.cond))
     };
-    let mut by_directory = FxHashMap::default();
 
     let has_moved = model.machine.cuda_version.is_some_and(|version| version.major() >= 13);
     let lack = |target: &'a Target| {
         let falls_short = |provided: &Cond| !logic.implies(target.cond(), *provided);
         let mut otherwise = Some(model.unread_above(target)).filter(falls_short)?;
         let by_findcuda = Some(by_findcuda(target)).filter(|cond| has_moved || falls_short(cond))?;
-        for way in [&by_folder as &dyn Fn(&Target) -> Cond, &by_link, &by_option] {
+        for way in [&by_folder as &dyn Fn(&Target) -> Cond, &by_link, &by_option, &by_variable] {
             otherwise = Some(logic.or(otherwise, way(target))).filter(falls_short)?;
         }
-        let directory = target.directory();
-        let by_variable = *by_directory.entry(directory).or_insert_with(|| by_variable(model.directory(directory)));
-        let otherwise = logic.or(otherwise, by_variable);
         let toolkit = model.unmet(target.cond(), logic.or(otherwise, by_findcuda));
         let cccl = if has_moved { model.unmet(logic.and(target.cond(), by_findcuda), otherwise) } else { Cond::FALSE };
         (model.can_hold(toolkit) || model.can_hold(cccl)).then_some(Lack { target, toolkit, cccl })
@@ -150,7 +140,8 @@ fn lacks<'a>(model: &'a Model, targets: impl Iterator<Item = &'a Target>) -> Vec
 fn may_be_projects(project: &Project, target: &Target, include: Located) -> bool {
     let (model, ending) = (project.model, format!("/{}", include.at.name));
     let is_hollow = |folder: &String| paths::ancestors(folder).any(|above| model.files.is_empty_folder(above));
-    project.sources.iter().any(|path| path.ends_with(&ending)) || model.include_path(target).iter().any(is_hollow)
+    project.sources.iter().any(|path| path.ends_with(&ending))
+        || model.include_path(target).folders.iter().any(is_hollow)
 }
 
 /// A header alone is no reason to depend on the driver, or on a library that the project links by name.

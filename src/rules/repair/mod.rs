@@ -2,12 +2,14 @@
 
 mod dependencies;
 mod device_link;
+mod mends;
 mod order;
 mod sources;
 mod targets;
 
 pub use dependencies::{environment_guard, find_toolkit, link_library, require_cmake};
 pub use device_link::{enable_language, leave_device_link};
+pub use mends::Mends;
 pub use order::{set_before_enabling, set_before_target};
 pub use sources::{add_source, remove_source};
-pub use targets::{Mends, add_nvcc_option, after_targets, make_separable, set_property};
+pub use targets::{add_nvcc_option, after_targets, make_separable, set_property};

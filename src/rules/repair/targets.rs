@@ -2,40 +2,11 @@
 //!
 //! Each function returns `None` where it cannot.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::finding::{Editor, Finding, Fix, argument};
+use crate::finding::{Editor, argument};
 use crate::model::{CompileId, Cond, FrameKind, Model, Property, SEPARABLE, Step, Target, is_false_constant};
-use crate::syntax::{Site, Span};
-
-/// Findings, each with what its fix must change. Those at one place are reported once, so one fix serves them all.
-pub struct Mends<T>(BTreeMap<Span, (Vec<Finding>, Vec<T>)>);
-
-impl<T> Default for Mends<T> {
-    fn default() -> Mends<T> {
-        Mends(BTreeMap::new())
-    }
-}
-
-impl<T> Mends<T> {
-    pub fn add(&mut self, finding: Option<Finding>, subject: T) {
-        if let Some(finding) = finding {
-            let (findings, subjects) = self.0.entry(finding.span).or_default();
-            findings.push(finding);
-            subjects.push(subject);
-        }
-    }
-
-    pub fn report(self, out: &mut Vec<Finding>, fix: impl Fn(&[T]) -> Option<Fix>) {
-        for (findings, subjects) in self.0.into_values() {
-            let fix = fix(&subjects).map(Arc::new);
-            out.extend(findings.into_iter().map(|finding| finding.fix(fix.clone())));
-        }
-    }
-}
+use crate::syntax::Site;
 
 /// The command in the directory's own file that leads to `step`, and the outermost loop around it.
 fn in_list_file(model: &Model, step: Step) -> Option<(Step, Option<u32>)> {
