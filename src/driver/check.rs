@@ -63,11 +63,11 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
         return Verdict::refused(project, refusals);
     }
 
-    let is_whole = refusals.is_empty() && model.troubles.is_empty() && root.entry.is_some();
+    let is_whole = refusals.is_empty() && model.troubles.is_empty() && root.entry.is_some() && !model.logic.is_huge();
     let silenced: FxHashSet<*const Fix> = hidden.iter().filter_map(|it| it.fix.as_ref()).map(Arc::as_ptr).collect();
     let mut blockers = Vec::new();
     retain_fixes(&mut findings, |rule, fix| match fix.kind {
-        _ if !is_whole || model.logic.is_huge() => false,
+        _ if !is_whole => false,
         FixKind::Migration => {
             let blocker = fix.edits.iter().find_map(|edit| (seen.protection)(edit.span).map(|why| (edit.span, why)));
             blockers.extend(blocker.clone().filter(|_| migrates && config.is_selected(RuleId::MigrationBlocker)));
@@ -95,7 +95,7 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
     let fails = findings.iter().any(|finding| config.fail_on.includes(finding.severity));
     let caution = model.logic.is_huge().then(|| {
         format!(
-            "{}: the conditions pass the limit of {HUGE_NODES} decisions, so not every program was judged and \
+            "{}: the conditions pass the limit of {HUGE_NODES} decisions, so not all rules have run and \
              nothing is fixed; settle some options with `-D` or `define`",
             workspace.shown(&model.root)
         )

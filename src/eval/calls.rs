@@ -156,6 +156,9 @@ impl<'f> Evaluator<'_, 'f> {
     }
 
     fn run_definition(&mut self, definition: &Rc<Definition>, args: Vec<Arg>) {
+        if self.logic.is_huge() {
+            return self.cut_short();
+        }
         let body = definition.site.with_index(definition.site.index + 1);
         if self.stack.iter().filter(|(site, _)| *site == body).count() >= RECURSIONS_ON_UNKNOWNS
             && args.iter().any(|arg| arg.value.has_unknown())

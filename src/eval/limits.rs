@@ -1,7 +1,7 @@
 //! The bounds that make every evaluation end. A project that reaches one is reported, and is not fixed.
 
 use super::Evaluator;
-use crate::model::{MAX_TOTAL_BYTES, Trouble, Value};
+use crate::model::{Cond, MAX_TOTAL_BYTES, Step, Trouble, Unread, UnreadKind, Value};
 
 const MAX_COMMANDS: usize = 2_000_000;
 pub const MAX_ITERATIONS: usize = 100_000;
@@ -23,6 +23,15 @@ impl Evaluator<'_, '_> {
     pub(super) fn refuse(&mut self, message: String) {
         if !std::mem::replace(&mut self.budget.is_spent, true) {
             self.model.troubles.push(Trouble::Refused { span: self.span(), message });
+        }
+    }
+
+    /// Passes over a call, since the conditions have grown too large to compute with. Directories are still entered.
+    pub(super) fn cut_short(&mut self) {
+        if !std::mem::replace(&mut self.model.is_cut_short, true) {
+            self.model
+                .unread
+                .push(Unread { step: Step { cond: Cond::TRUE, ..self.step() }, kind: UnreadKind::Include });
         }
     }
 

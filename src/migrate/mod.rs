@@ -135,13 +135,6 @@ impl Plan<'_> {
     }
 
     fn finish(mut self) -> Result<Fix, Vec<Blocker>> {
-        if let Some(search) = self.model.searches.first().filter(|_| self.logic.is_huge()) {
-            self.block_at(
-                search.step.site,
-                "the project's conditions are too intricate to follow",
-                "settle some options with `define` in the configuration, or migrate by hand",
-            );
-        }
         match self.editor.clone().into_edits() {
             Ok(edits) if self.blockers.is_empty() => {
                 let title = "migrate from FindCUDA to the CUDA language".to_owned();

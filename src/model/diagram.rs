@@ -64,9 +64,11 @@ const SLOTS: (usize, usize) = (1 << 8, 1 << 16);
 
 /// How far from its newest part a node's bucket may lie.
 const BUCKET_SPREAD: usize = 1 << 9;
+const BUCKET_SIZE: usize = 4;
+/// The same for the slot of a result.
 const SLOT_SPREAD: usize = 1 << 12;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Node {
     /// Counts from 1. Newer atoms are nearer the root, so that entering an `if()` costs one node.
     pub atom: u32,
@@ -130,6 +132,8 @@ pub(super) struct Diagram {
     records: Vec<Record>,
     /// For each `Node::bucket`, the place of the last record in it, or 0.
     buckets: Vec<u32>,
+    /// The places of the nodes whose buckets were full.
+    overflow: FxHashMap<Node, u32>,
     conjunctions: Recent,
     overlaps: Recent,
 
@@ -145,6 +149,7 @@ impl Default for Diagram {
             atom_places: Vec::new(),
             records: vec![Record { node, next: 0, visit: 0, weight: 0, kinds: 0 }],
             buckets: vec![0; BUCKET_SPREAD + 2],
+            overflow: FxHashMap::default(),
             conjunctions: Recent::new(SLOTS.0),
             overlaps: Recent::new(SLOTS.0),
 
@@ -188,22 +193,33 @@ impl Diagram {
         // The high edge is never negated, which keeps one form for each condition.
         let node = Node { atom, low: low.flipped_like(high), high: high.flipped_like(high) };
         let bucket = node.bucket(self.atom_places[atom as usize - 1] as usize);
-        let mut place = self.buckets[bucket];
-        while place != 0 && self.records[place as usize].node != node {
+        let (mut place, new) = (self.buckets[bucket], self.records.len() as u32);
+        for _ in 0..BUCKET_SIZE {
+            if place == 0 {
+                let next = std::mem::replace(&mut self.buckets[bucket], new);
+                self.add_record(node, next);
+                return Cond(new << 1).flipped_like(high);
+            }
+            if self.records[place as usize].node == node {
+                return Cond(place << 1).flipped_like(high);
+            }
             place = self.records[place as usize].next;
         }
-        if place == 0 {
-            let (kind, low, high) = (self.atoms[atom as usize - 1].kind, self.record(low), self.record(high));
-            // The machine's atoms are the oldest, so nothing else lies below one.
-            let counts = kind != AtomKind::Machine;
-            let weight = if counts { low.weight.saturating_add(high.weight).saturating_add(1) } else { 0 };
-            let kinds = low.kinds | high.kinds | kind.bit();
-            place = self.records.len() as u32;
-            let next = std::mem::replace(&mut self.buckets[bucket], place);
-            self.records.push(Record { node, next, visit: 0, weight, kinds });
-            self.buckets.push(0);
+        let place = *self.overflow.entry(node).or_insert(new);
+        if place == new {
+            self.add_record(node, 0);
         }
         Cond(place << 1).flipped_like(high)
+    }
+
+    fn add_record(&mut self, node: Node, next: u32) {
+        let (kind, low, high) =
+            (self.atoms[node.atom as usize - 1].kind, self.record(node.low), self.record(node.high));
+        // The machine's atoms are the oldest, so nothing else lies below one.
+        let counts = kind != AtomKind::Machine;
+        let weight = if counts { low.weight.saturating_add(high.weight).saturating_add(1) } else { 0 };
+        self.records.push(Record { node, next, visit: 0, weight, kinds: low.kinds | high.kinds | kind.bit() });
+        self.buckets.push(0);
     }
 
     fn record(&self, cond: Cond) -> &Record {

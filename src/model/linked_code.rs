@@ -3,6 +3,7 @@
 //! This scans every source of the program, so a rule asks only once it has a suspicion.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -10,6 +11,7 @@ use smol_str::SmolStr;
 use super::*;
 use crate::catalog::CMAKE;
 use crate::cuda::Symbol;
+use crate::files::{SourceFile, side_by_side};
 
 struct Object<'a> {
     target: &'a Target,
@@ -22,7 +24,9 @@ struct Object<'a> {
 pub struct LinkedCode<'a> {
     model: &'a Model<'a>,
     objects: Vec<Object<'a>>,
-    /// The places among `objects` of those that define each name.
+    /// Each source and header, with the places among `objects` of those that hold it.
+    files: Vec<(Arc<SourceFile>, Vec<usize>)>,
+    /// The places among `files` of those that define each name.
     definers: FxHashMap<SmolStr, Vec<usize>>,
 }
 
@@ -66,32 +70,48 @@ impl<'a> Model<'a> {
     /// The code of a process where `given` holds. `None` if some of it cannot be read.
     pub fn linked_code(&'a self, root: &Target, given: Cond) -> Option<LinkedCode<'a>> {
         let logic = &self.logic;
-        let mut code = LinkedCode { model: self, objects: Vec::new(), definers: FxHashMap::default() };
         let members = self.is_all_readable(root, given).then(|| self.process(root))?;
         let is_readable = !self.hidden_code(root);
+        let mut objects = Vec::new();
         for Member { target, holder, cond, .. } in members.into_iter().filter(|it| logic.overlap(it.cond, given)) {
             for (source, unit) in self.units(target, |it| it.is_compiled() && logic.overlap(it.cond(), given)) {
                 if unit.has_gaps() {
                     return None;
                 }
-                let names: FxHashSet<&SmolStr> =
-                    unit.symbols().filter(|(_, it)| it.is_definition).map(|(_, it)| &it.at.name).collect();
-                names
-                    .into_iter()
-                    .for_each(|name| code.definers.entry(name.clone()).or_default().push(code.objects.len()));
                 let cond = logic.all([cond, source.cond(), is_readable]);
-                let is_optional = holder.is_linked_binary().is_false();
-                code.objects.push(Object { target, cond, unit, is_optional });
+                objects.push(Object { target, cond, unit, is_optional: holder.is_linked_binary().is_false() });
             }
         }
-        Some(code)
+        Some(LinkedCode::new(self, objects))
     }
 }
 
 impl<'a> LinkedCode<'a> {
+    /// A header is gone through once, however many objects include it.
+    fn new(model: &'a Model<'a>, objects: Vec<Object<'a>>) -> LinkedCode<'a> {
+        let (mut places, mut files) = (FxHashMap::default(), Vec::new());
+        for (object, part) in
+            objects.iter().enumerate().flat_map(|(at, it)| it.unit.parts.iter().map(move |part| (at, part)))
+        {
+            let place = *places.entry(Arc::as_ptr(&part.file)).or_insert(files.len());
+            if place == files.len() {
+                files.push((part.file.clone(), Vec::new()));
+            }
+            files[place].1.push(object);
+        }
+        side_by_side(&files, |(file, _)| _ = file.scan());
+        let mut definers: FxHashMap<SmolStr, Vec<usize>> = FxHashMap::default();
+        for (place, (file, _)) in files.iter().enumerate() {
+            for symbol in file.scan().symbols.iter().filter(|symbol| symbol.is_definition) {
+                definers.entry(symbol.at.name.clone()).or_default().push(place);
+            }
+        }
+        LinkedCode { model, objects, files, definers }
+    }
+
     /// Whether some source defines a function of that name, or a macro may.
     pub fn defines(&self, name: &str) -> bool {
-        self.definers.contains_key(name) || self.objects.iter().any(|object| object.unit.macro_mentions(name))
+        self.definers.contains_key(name) || self.files.iter().any(|(file, _)| file.scan().macro_mentions(name))
     }
 
     /// For each target, the first call of each function that the project declares and the process does not define.
@@ -104,10 +124,12 @@ impl<'a> LinkedCode<'a> {
             for (call, symbol) in
                 unit.imports(|_| true).into_iter().filter(|(_, it)| seen.insert((&it.at.name, &it.scope, target.id)))
             {
-                match self.definers.get(&symbol.at.name) {
+                let places =
+                    self.definers.get(&symbol.at.name).into_iter().flatten().flat_map(|&file| &self.files[file].1);
+                match places.clone().next() {
                     // One file may be in several targets that exclude each other. Of two files, either may be taken.
-                    Some(places) if places.iter().all(|place| path(place) == path(&places[0])) => {
-                        taken.extend(places.iter().filter(|&&place| is_taken.insert(place)));
+                    Some(first) if places.clone().all(|place| path(place) == path(first)) => {
+                        taken.extend(places.filter(|&&place| is_taken.insert(place)));
                     }
                     None if !self.defines(&symbol.at.name) => {
                         let (span, declaration) = (self.model.span_of(call.place), symbol.clone());

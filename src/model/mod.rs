@@ -109,6 +109,8 @@ pub struct Model<'f> {
     pub results: FxHashMap<SmolStr, Value>,
     /// Why the model is incomplete.
     pub troubles: Vec<Trouble>,
+    /// The last calls were not followed, so only what is found by syntax can be trusted.
+    pub is_cut_short: bool,
 
     memo: memo::Memo,
 }
@@ -152,6 +154,7 @@ impl<'f> Model<'f> {
             failures: Vec::new(),
             results: FxHashMap::default(),
             troubles: Vec::new(),
+            is_cut_short: false,
             memo: memo::Memo::default(),
         }
     }

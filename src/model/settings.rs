@@ -94,7 +94,9 @@ impl Model<'_> {
     pub fn option_entries(&self, target: &Target, language: Language) -> Vec<Entry> {
         let mut entries = [Setting::RawFlags, Setting::Options].map(|setting| self.entries(target, setting)).concat();
         let properties = &self.directory(target.directory()).source_properties;
-        let sources = target.sources.iter().filter(|source| source.as_cuda.is_false() == (language == Language::Cxx));
+        let is_in_language =
+            |it: &&Source| if language == Language::Cxx { it.is_host_source() } else { !it.as_cuda.is_false() };
+        let sources = target.sources.iter().filter(is_in_language);
         for of_source in sources.filter_map(|source| properties.get(source.path.as_ref()?)) {
             entries.extend(
                 [Setting::RawFlags, Setting::Options]

@@ -93,11 +93,17 @@ const CHECKS: &[(&[RuleId], Check)] = &[
     (&[RuleId::SyntaxError], syntax_error::check),
 ];
 
-const FOR_MAKEFILES: [RuleId; 2] = [RuleId::MissingSource, RuleId::UnsupportedArch];
+fn applies(model: &Model, rule: RuleId) -> bool {
+    match rule {
+        _ if model.recipes.is_some() => matches!(rule, RuleId::MissingSource | RuleId::UnsupportedArch),
+        _ if model.is_cut_short => rule.is_legacy_use() || rule == RuleId::SyntaxError,
+        _ => true,
+    }
+}
 
 /// The findings of the selected rules, in the order of their places.
 pub fn check(project: &Project, is_selected: &dyn Fn(RuleId) -> bool) -> Vec<Finding> {
-    let is_selected = |rule| is_selected(rule) && (project.model.recipes.is_none() || FOR_MAKEFILES.contains(&rule));
+    let is_selected = |rule| is_selected(rule) && applies(project.model, rule);
     let mut findings = Vec::new();
     for (_, check) in CHECKS.iter().filter(|(rules, _)| rules.iter().copied().any(is_selected)) {
         check(project, &mut findings);

@@ -100,3 +100,7 @@ cases:
       endforeach()
       add_executable(app main.cu host.cpp)
       target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>: ${flags}>)
+  the options of a CUDA source that nothing compiles:
+    cmake: |
+      add_executable(app main.cu host.cpp unused.cu)
+      set_source_files_properties(unused.cu PROPERTIES HEADER_FILE_ONLY ON COMPILE_OPTIONS --expt-relaxed-constexpr)

@@ -191,10 +191,15 @@ fn each_run_of_a_program_has_an_output_of_its_own() {
 #[test]
 fn a_project_with_too_many_decisions_is_told_so_and_not_fixed() {
     let tests = ["A", "B", "C", "D", "E", "F", "G", "H"].map(|name| format!("EXISTS /{name}${{i}}")).join(" AND ");
-    let code = format!("{LEGACY}foreach(i RANGE 36000)\nif({tests})\nendif()\nendforeach()\n");
+    let growth = format!("foreach(i RANGE 36000)\nif({tests})\nendif()\nendforeach()\n");
+    // Without the call, which is not followed, the flag would be a fault.
+    let undone = "set(CUDA_NVCC_FLAGS -G)\nmacro(undo)\nset(CUDA_NVCC_FLAGS)\nendmacro()\nundo()\n";
+    let code = format!("{LEGACY}{growth}{undone}cuda_add_executable(late main.cu)\n");
     let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
     let sandbox = Sandbox::new(&tree, &["--fix"]);
-    let said = String::from_utf8(sandbox.run(&[]).stderr).unwrap();
+    let output = sandbox.run(&[]);
+    let [found, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(said.contains("pass the limit of 500000 decisions"), "{said}");
+    assert!(found.contains("legacy-find-cuda") && !found.contains("device-debug-in-release"), "{found}");
     assert!(read_tree(sandbox.path()) == tree);
 }
