@@ -23,8 +23,9 @@ fn joined(arguments: &[String]) -> impl Iterator<Item = String> {
     })
 }
 
+/// The last counts: CMake's own `-c` and `-o` follow the project's flags.
 pub fn value_of<'a>(option: &str, arguments: &'a [String]) -> Option<&'a str> {
-    arguments.windows(2).find(|pair| pair[0] == option).map(|pair| pair[1].as_str())
+    arguments.windows(2).rfind(|pair| pair[0] == option).map(|pair| pair[1].as_str())
 }
 
 /// One name for a file or folder, whichever links lead to it.
@@ -138,6 +139,12 @@ pub fn link_settings(tree: &BuildTree, call: &Call, output: &str) -> Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_source_follows_the_last_c() {
+        let arguments = super::super::makefiles::split("-c -O3 -o a.o -c a.cpp");
+        assert_eq!(value_of("-c", &arguments), Some("a.cpp"));
+    }
 
     #[test]
     fn spellings_of_one_thing_share_a_name() {
