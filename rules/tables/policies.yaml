@@ -1,6 +1,6 @@
 # Policies that raising `cmake_minimum_required` turns on, and the signs that a project relies on the old behaviour.
 #   sign:  a regular expression over the project's CMake code, with comments removed and commands in lower case
-#   word:  text that every match of the sign holds, which is far quicker to search for
+#   word:  texts, with blanks between them, of which every match of the sign holds one; far quicker to search for
 #   check: a test on the model, in src/migrate/minimum.rs
 #   keep:  the command that keeps the old behaviour, where it is not `cmake_policy(SET <id> OLD)`
 #   global: the first project() decides it for all directories, whatever their own minimum
@@ -32,7 +32,7 @@
 - {id: CMP0072, since: "3.11", word: OpenGL, sign: 'find_package\(OpenGL\b', absent: OpenGL_GL_PREFERENCE, keep: set(OpenGL_GL_PREFERENCE LEGACY), why: libGL is linked rather than GLVND}
 - {id: CMP0076, since: "3.13", word: target_sources, sign: 'target_sources\([^)]*\b(PUBLIC|INTERFACE) [\w.]', why: relative paths are given to target_sources()}
 - {id: CMP0077, since: "3.13", check: option-over-variable, why: an option() replaces a variable}
-- {id: CMP0091, since: "3.15", sign: '[/-]M[DT]d?\b', global: true, why: the MSVC runtime is chosen by flag}
+- {id: CMP0091, since: "3.15", word: /MD /MT -MD -MT, sign: '[/-]M[DT]d?\b', global: true, why: the MSVC runtime is chosen by flag}
 - {id: CMP0092, since: "3.15", word: /W, sign: 'REPLACE "?/W(3|\[)', global: true, why: the default /W3 is replaced}
 - {id: CMP0094, since: "3.15", word: Python, sign: 'find_package\(Python[23]? ', why: the newest Python is preferred to the first}
 - {id: CMP0105, since: "3.18", word: _link_options, sign: '(add|target)_link_options\(', absent: "_LINK:", why: link options would reach the device link}

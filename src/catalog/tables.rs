@@ -252,7 +252,7 @@ pub struct Policy {
     pub since: Version,
     pub sign: Option<String>,
     #[serde(default)]
-    pub word: String,
+    pub word: Names,
     /// Text whose presence shows that the project has dealt with the policy.
     pub absent: Option<String>,
     pub check: Option<String>,

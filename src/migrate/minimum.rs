@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use memchr::memmem;
 use regex_lite::Regex;
 
 use super::Plan;
 use crate::catalog::{POLICIES, Policy};
 use crate::files::paths;
 use crate::model::{Setting, Step, Target, TargetKind};
-use crate::syntax::{Quoting, Site, Version};
+use crate::syntax::{Command, Quoting, Site, Version};
 
 /// The first CMake with `CUDA_ARCHITECTURES`.
 pub const BASE: Version = Version::new(3, 18);
@@ -107,13 +108,22 @@ impl Plan<'_> {
 
     fn relies_on(&self, policy: &Policy, code: &str) -> bool {
         let is_dealt_with = code.contains(&policy.id) || policy.absent.as_ref().is_some_and(|text| code.contains(text));
-        let has_sign =
-            |sign: &String| code.contains(&policy.word) && Regex::new(sign).is_ok_and(|sign| sign.is_match(code));
+        let has_sign = |sign: &String| {
+            let first = policy.word.iter().filter_map(|word| memmem::find(code.as_bytes(), word.as_bytes())).min();
+            let line = first.map(|at| code[..at].rfind('\n').map_or(0, |end| end + 1));
+            line.is_some_and(|line| Regex::new(sign).is_ok_and(|sign| sign.is_match(&code[line..])))
+        };
         let is_wanted = policy.id == "CMP0105" && self.setup.uses_device_link;
         !is_dealt_with
             && !is_wanted
             && policy.check.as_ref().is_none_or(|check| self.passes(check))
             && policy.sign.as_ref().is_none_or(has_sign)
+    }
+
+    fn commands_that_ran_with(&self, text: &str) -> impl Iterator<Item = &Command> {
+        let commands = self.model.reached.iter().flat_map(|&file| self.files.get(file).commands());
+        let holding = commands.filter(move |(_, command)| self.files.text(command.span).contains(text));
+        holding.filter(|(site, _)| !self.model.runs(*site).is_empty()).map(|(_, command)| command)
     }
 
     /// The checks that `rules/tables/policies.yaml` names. The evaluator makes those that are not here.
@@ -168,7 +178,7 @@ impl Plan<'_> {
                 };
                 built.flat_map(|target| &target.sources).filter_map(|source| source.path.as_ref()).any(lacks_extension)
             }
-            "at-reference" => model.steps.iter().map(|step| self.files.command(step.site)).any(|command| {
+            "at-reference" => self.commands_that_ran_with("@").any(|command| {
                 let is_name = |name: &str| !self.flow.mentions(name).is_empty() && name.len() > 2;
                 let texts = command
                     .arguments

@@ -46,6 +46,7 @@ impl<'a> Body<'a> {
 
 impl Unit {
     fn compiled_bodies(&self) -> Vec<Body<'_>> {
+        self.scan_ahead();
         let mut bodies = Vec::new();
         let mut on_demand: FxHashMap<&str, Vec<(&Part, &Symbol)>> = FxHashMap::default();
         for part in self.parts.iter().filter(|part| part.certain) {

@@ -65,8 +65,13 @@ impl Unit {
         self.parts.iter().map(|part| &*part.file)
     }
 
-    pub fn symbols(&self) -> impl Iterator<Item = (Located<'_>, &Symbol)> {
+    /// Scans its files side by side, ahead of a pass over all of them.
+    pub(super) fn scan_ahead(&self) {
         side_by_side(&self.files().filter(|file| !file.is_scanned()).collect::<Vec<_>>(), |file| _ = file.scan());
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = (Located<'_>, &Symbol)> {
+        self.scan_ahead();
         self.parts.iter().flat_map(|part| part.file.scan().symbols.iter().map(|it| (part.locate(&it.at), it)))
     }
 
