@@ -1,4 +1,4 @@
-//! Turns the tables in `rules/tables/` into JSON. Parsing them as YAML would be most of a hook's run.
+//! Does ahead of time what would slow the start of every run.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,15 @@ use std::{env, fs};
 mod yaml;
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // Loading the unwinder as the shared `libgcc_s` takes a tenth of a hook's run.
+    if env::var("TARGET")?.ends_with("-linux-gnu") {
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    }
+    convert_tables()
+}
+
+/// Turns the tables in `rules/tables/` into JSON. Parsing them as YAML would be most of a hook's run.
+fn convert_tables() -> Result<(), Box<dyn Error>> {
     let (tables, out) = (Path::new("rules/tables"), PathBuf::from(env::var_os("OUT_DIR").ok_or("no OUT_DIR")?));
     println!("cargo::rerun-if-changed={}", tables.display());
     for entry in fs::read_dir(tables)? {
