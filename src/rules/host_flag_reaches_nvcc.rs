@@ -21,6 +21,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             let word = &flag.words[0];
             let refused = match flag.name {
                 _ if !word.is_known() => continue,
+                // The Visual Studio generators take these for a definition and an include directory.
+                "" if !flag.channel.is_legacy() && matches!(word.text.get(..2), Some("/D" | "/I")) => continue,
                 "" if is_msvc_option(&word.text) => model.machine.msvc,
                 "" if flag.channel.is_legacy() && NVCC.is_host_option(&word.text) => !forwarding,
                 name if flag.is_known() && rejects_host_flag(name, &flag.value) => Cond::TRUE,

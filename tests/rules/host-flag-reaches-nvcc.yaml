@@ -80,6 +80,12 @@ cases:
       if(MSVC)
         target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>/bigobj)
       endif()
+  Visual Studio takes definitions and include directories out of the flags:
+    cmake: |
+      add_executable(app main.cu)
+      if(MSVC)
+        target_compile_options(app PRIVATE /DNOMINMAX /D USE_GPU /Iinclude)
+      endif()
   the language forwards what nvcc does not know:
     cmake: |
       add_compile_options(-Wall -fopenmp -march=native -pthread)
