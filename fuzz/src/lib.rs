@@ -19,7 +19,8 @@ pub fn lint_and_fix(name: &str, text: &[u8]) {
     static FOLDER: OnceLock<TempDir> = OnceLock::new();
     let folder = FOLDER.get_or_init(|| {
         let folder = TempDir::with_prefix("fuzz").unwrap();
-        for (name, code) in SOURCES.into_iter().chain([(name, "")]) {
+        // A Makefile is read only if the one on disk mentions nvcc.
+        for (name, code) in SOURCES.into_iter().chain([(name, "# nvcc\n")]) {
             fs::write(folder.path().join(name), code).unwrap();
         }
         folder
