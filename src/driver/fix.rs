@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::check::{Verdict, check};
 use super::shared_fixes::withhold_disputed_fixes;
 use super::workspace::Workspace;
-use crate::files::{Change, File, Files};
-use crate::finding::{Edit, Fix, FixKind};
+use crate::files::Change;
+use crate::finding::{Edit, Fix, FixKind, edited};
 use crate::syntax::Span;
 
 const MAX_PASSES: usize = 10;
@@ -143,15 +143,4 @@ fn is_clear_of(first: Span, second: Span) -> bool {
     first.file != second.file
         || first.end < second.start
         || (first.end == second.start && !inserts(first) && !inserts(second))
-}
-
-fn edited<'f>(files: &'f Files, file: &File, edits: &[Edit]) -> &'f File {
-    let (mut bytes, mut done) = (Vec::with_capacity(file.text.len()), 0);
-    for edit in edits {
-        bytes.extend_from_slice(&file.bytes()[done..edit.span.start as usize]);
-        bytes.extend_from_slice(edit.text.as_bytes());
-        done = edit.span.end as usize;
-    }
-    bytes.extend_from_slice(&file.bytes()[done..]);
-    files.draft(&file.path, bytes)
 }

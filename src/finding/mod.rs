@@ -11,6 +11,7 @@ pub use editor::Editor;
 pub use style::{argument, escaped, quoted};
 
 use crate::catalog::{RuleId, Severity};
+use crate::files::{File, Files};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug)]
@@ -81,4 +82,16 @@ impl Fix {
         self.notes.push(note.into());
         self
     }
+}
+
+/// A draft of `file` with the edits made. They are in order, and do not overlap.
+pub fn edited<'f>(files: &'f Files, file: &File, edits: &[Edit]) -> &'f File {
+    let (mut bytes, mut done) = (Vec::with_capacity(file.text.len()), 0);
+    for edit in edits {
+        bytes.extend_from_slice(&file.bytes()[done..edit.span.start as usize]);
+        bytes.extend_from_slice(edit.text.as_bytes());
+        done = edit.span.end as usize;
+    }
+    bytes.extend_from_slice(&file.bytes()[done..]);
+    files.draft(&file.path, bytes)
 }

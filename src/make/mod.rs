@@ -7,7 +7,7 @@ mod parser;
 mod targets;
 mod variables;
 
-use crate::files::{Files, paths};
+use crate::files::{File, Files, paths};
 use crate::model::Model;
 use crate::syntax::Version;
 
@@ -24,9 +24,17 @@ pub fn is_worth_reading(files: &Files, path: &str) -> bool {
 
 /// The model has no targets if the file includes another, which may change any variable.
 pub fn evaluate<'f>(files: &'f Files, entry: &str, boundary: &str, cuda_version: Option<Version>) -> Model<'f> {
-    let mut model = Model::new(files, paths::parent(entry), boundary, cuda_version);
+    filled(Model::new(files, paths::parent(entry), boundary, cuda_version), files.read(entry).ok())
+}
+
+/// The model that another version of the same Makefile gives.
+pub fn evaluate_draft<'f>(original: &Model<'f>, draft: &File) -> Model<'f> {
+    filled(Model::new(original.files, &original.root, &original.boundary, None), Some(draft))
+}
+
+fn filled<'f>(mut model: Model<'f>, file: Option<&File>) -> Model<'f> {
     model.recipes = Some(Vec::new());
-    if let Ok(file) = files.read(entry) {
+    if let Some(file) = file {
         model.reached.insert(file.id);
         if let Some(makefile) = parser::parse(file, &model.logic) {
             targets::fill(&mut model, &makefile);

@@ -140,7 +140,7 @@ impl Expander<'_> {
         let substitution = inner.split_once(':').and_then(|(name, rest)| Some((name, rest.split_once('=')?)));
         match substitution {
             None if is_name(inner) => self.variable(inner, span, depth, out),
-            Some((name, (from, to))) if [name, from, to].into_iter().all(is_name) => {
+            Some((name, (from, to))) if is_name(name) && is_name(from) && (to.is_empty() || is_name(to)) => {
                 let mut list = Value::default();
                 self.variable(name, span, depth, &mut list);
                 let [from, to] =

@@ -178,6 +178,32 @@ cases:
         main.o: main.cu
         	nvcc -c main.cu
     build: fails
+  no fix where the recipe takes only the first prerequisite:
+    files:
+      Makefile: |
+        app: main.cu #~ error
+        	nvcc -o $@ $<
+    build: fails
+  no fix where the source is named after the program:
+    files:
+      Makefile: |
+        main: main.cu #~ error
+        	nvcc -o $@ $@.cu
+    build: fails
+  no fix where one variable is the stem of both:
+    files:
+      Makefile: |
+        NAME = main
+        $(NAME): $(NAME).cu #~ error
+        	nvcc $(NAME).cu -o $(NAME)
+    build: fails
+  no fix where the program is named after the list of sources:
+    files:
+      Makefile: |
+        SOURCE = main.cu
+        all: $(SOURCE) #~ error
+        	nvcc $(SOURCE) -o $(SOURCE:.cu=)
+    build: fails
   a goal that is not the default:
     files:
       Makefile: |

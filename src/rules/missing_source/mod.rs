@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault;
-use super::repair::{Mends, add_source, link_library};
+use super::repair::{Mends, add_source, adds_only, link_library};
 use crate::catalog::{RuleId, Severity};
 use crate::cuda::{self, Symbol};
 use crate::files::{paths, side_by_side};
@@ -130,7 +130,8 @@ fn finding(model: &Model, program: &Target, call: &UndefinedCall, gap: &Gap, sym
 fn fix(model: &Model, gaps: &[Option<Gap>]) -> Option<Fix> {
     let mut editor = Editor::new(model.files);
     let mut seen = FxHashSet::default();
-    for gap in gaps.iter().flatten().filter(|gap| seen.insert((gap.caller.id, gap.path))) {
+    let gaps: Vec<&Gap> = gaps.iter().flatten().filter(|gap| seen.insert((gap.caller.id, gap.path))).collect();
+    for gap in &gaps {
         match gap.library {
             Some(library) if model.entails(gap.caller.cond(), library.cond()) && !library.name.contains('$') => {
                 link_library(model, &mut editor, gap.caller, &argument(&library.name))?
@@ -139,5 +140,7 @@ fn fix(model: &Model, gaps: &[Option<Gap>]) -> Option<Fix> {
             None => add_source(model, &mut editor, gap.caller, gap.path)?,
         }
     }
-    editor.into_fix(FixKind::Unsafe, "build the missing code into the program")
+    let fix = editor.into_fix(FixKind::Unsafe, "build the missing code into the program")?;
+    let additions = Vec::from_iter(gaps.iter().map(|gap| (gap.caller, gap.path)));
+    (model.recipes.is_none() || adds_only(model, &fix, &additions)).then_some(fix)
 }

@@ -1,10 +1,11 @@
 //! Adds a source to one target, or takes one from it. Each function returns `None` where it cannot.
 
 use super::after_targets;
+use super::recipes::add_to_recipe;
 use crate::files::paths;
 use crate::finding::{Editor, argument, escaped, quoted};
 use crate::model::{Flow, Model, Source, Target};
-use crate::syntax::{Quoting, Site, Span};
+use crate::syntax::{Quoting, Site};
 
 pub fn add_source(model: &Model, editor: &mut Editor, target: &Target, path: &str) -> Option<()> {
     if model.recipes.is_some() {
@@ -27,36 +28,6 @@ pub fn add_source(model: &Model, editor: &mut Editor, target: &Target, path: &st
         None => after_targets(model, editor, &[target], |target| format!("target_sources({target} PRIVATE {name})"))?,
     }
     Some(())
-}
-
-/// Names the file, or its object, after another `.cu` file of the program, in the recipe and among the prerequisites.
-fn add_to_recipe(model: &Model, editor: &mut Editor, program: &Target, path: &str) -> Option<()> {
-    let is_nearby = |source: &&Source| source.path.as_deref().map(paths::parent) == Some(paths::parent(path));
-    let siblings = || program.cuda_sources().filter(|source| source.entry.argument.is_somewhere());
-    let sibling = siblings().filter(is_nearby).last().or_else(|| siblings().last())?;
-    let relative = paths::relative(path, &model.root);
-    if !relative.chars().all(|it| it.is_alphanumeric() || "_-+./".contains(it)) {
-        return None;
-    }
-    let (old, new) = (paths::stem(sibling.name()), paths::stem(path));
-    let mut pieces = sibling.entry.word.value.pieces.iter().rev();
-    for inside in [pieces.find(|piece| piece.text.contains(old))?.origin, sibling.entry.argument] {
-        let word = word_around(model, inside)?;
-        let addition = match model.files.text(word).rsplit_once(old) {
-            Some((before, after)) if is_nearby(&sibling) => [before, new, after].concat(),
-            Some((_, ".cu")) if sibling.entry.word.text.ends_with(".cu") && word == inside => relative.clone(),
-            _ => return None,
-        };
-        editor.replace(word.at_end(), format!(" {addition}"));
-    }
-    Some(())
-}
-
-fn word_around(model: &Model, inside: Span) -> Option<Span> {
-    let text = &inside.is_somewhere().then(|| model.files.get(inside.file))?.text;
-    let is_edge = |it: char| it.is_ascii_whitespace() || "=:\\#".contains(it);
-    let start = text[..inside.start as usize].rfind(is_edge).map_or(0, |edge| edge + 1);
-    Some(Span::new(inside.file, start..text[start..].find(is_edge).map_or(text.len(), |edge| start + edge)))
 }
 
 /// Takes a source from the arguments of the command that lists it, or from the variable that it is given.
