@@ -28,6 +28,7 @@ static SPELLINGS: LazyLock<FxHashMap<Spelling, (&'static str, bool)>> = LazyLock
         let (short, long) = entry.split_once('|').unwrap_or((entry, entry));
         [(false, short), (true, long)].map(|spelling| (spelling, (short, takes_value)))
     });
+    // A list knows its length, so the map is sized once.
     spellings.collect::<Vec<_>>().into_iter().collect()
 });
 

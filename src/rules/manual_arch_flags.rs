@@ -20,7 +20,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let mut reported = BTreeSet::new();
     for target in model.cuda_targets() {
         let all = model.architectures(target);
-        let choices: Vec<&ArchChoice> = all.iter().filter(|choice| !choice.flags.is_empty()).collect();
+        let choices: Vec<&ArchChoice> = by_flag(&all).collect();
         // With one that the property cannot say, all of them have to be flags.
         if !choices.iter().all(|choice| choice.request.has_property_form()) {
             continue;
@@ -47,8 +47,8 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     }
 }
 
-fn by_flag(model: &Model, target: &Target) -> Vec<ArchChoice> {
-    model.architectures(target).iter().filter(|choice| !choice.flags.is_empty()).cloned().collect()
+fn by_flag(choices: &[ArchChoice]) -> impl Iterator<Item = &ArchChoice> {
+    choices.iter().filter(|choice| !choice.flags.is_empty())
 }
 
 /// For native targets whose flags are written out and always the same. The migration sees to FindCUDA's.
@@ -56,9 +56,9 @@ fn property_fix(model: &Model) -> Option<Fix> {
     let (flow, mut editor) = (Flow::new(model), Editor::new(model.files));
     let mut lists: Vec<(&Target, Vec<String>)> = Vec::new();
     for target in model.cuda_targets() {
-        let (cond, choices) = (model.compiles_natively(target), by_flag(model, target));
-        let is_chosen =
-            model.architectures(target).iter().any(|choice| choice.flags.is_empty() && !choice.is_left_to_others());
+        let (cond, all) = (model.compiles_natively(target), model.architectures(target));
+        let choices: Vec<ArchChoice> = by_flag(&all).cloned().collect();
+        let is_chosen = all.iter().any(|choice| choice.flags.is_empty() && !choice.is_left_to_others());
         let is_set = target.properties.get("CUDA_ARCHITECTURES").is_some_and(|property| !property.steps.is_empty());
         if !model.compiles.is_empty() || target.is_opaque || (!choices.is_empty() && (is_chosen || is_set)) {
             return None;

@@ -155,7 +155,7 @@ fn library_to_link(model: &Model, target: &Target, unit: &Unit, library: &'stati
                 .is_some_and(|rest| it.used.is_call && rest.starts_with(char::is_uppercase))
         })
     };
-    let is_linked = || !model.outside_links(target).iter().all(|link| !link.text.contains(library));
+    let is_linked = || model.outside_links(target).iter().any(|link| link.text.contains(library));
     match library {
         "cuda_driver" if !calls_driver() => "cudart_static",
         _ if library != "cudart_static" && is_linked() => "cudart_static",

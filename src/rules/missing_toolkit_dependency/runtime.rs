@@ -72,8 +72,9 @@ fn lacks_runtime(
     let provided = Some(logic.or(unread, has_runtime(program))).filter(falls_short)?;
     // Where the program has no use for CUDA at all, the lack is no fault.
     let needed = Some(uses_cuda(program)).filter(|cond| !cond.is_false()).unwrap_or(program.cond());
-
-    model.can_hold(model.lacking(needed, provided)).then_some(())?;
+    if !model.can_hold(model.lacking(needed, provided)) {
+        return None;
+    }
     let natively =
         logic.any(model.members(program).iter().map(|it| logic.and(it.cond, model.compiles_natively(it.target))));
     let by_language = logic.and(model.directory(program.directory()).cuda_enabled, natively);
