@@ -23,9 +23,12 @@ pub struct Command {
 }
 
 impl Command {
+    /// What makes a line more than one call.
+    pub const OPERATORS: [char; 5] = [';', '&', '|', '`', '>'];
+
     /// `None` for a line that is not one plain call of a compiler.
     pub fn parse(logic: &Logic, line: &Value) -> Option<Command> {
-        if line.render().contains([';', '&', '|', '`', '>']) {
+        if line.render().contains(Command::OPERATORS) {
             return None;
         }
         let words = words(logic, line);

@@ -3,9 +3,12 @@
 //! It follows plain variables, explicit rules and pattern rules. Whatever is computed or conditional is unknown.
 
 mod commands;
+mod drafts;
 mod parser;
 mod targets;
 mod variables;
+
+pub use drafts::evaluate_draft;
 
 use crate::files::{File, Files, paths};
 use crate::model::Model;
@@ -25,11 +28,6 @@ pub fn is_worth_reading(files: &Files, path: &str) -> bool {
 /// The model has no targets if the file includes another, which may change any variable.
 pub fn evaluate<'f>(files: &'f Files, entry: &str, boundary: &str, cuda_version: Option<Version>) -> Model<'f> {
     filled(Model::new(files, paths::parent(entry), boundary, cuda_version), files.read(entry).ok())
-}
-
-/// The model that another version of the same Makefile gives.
-pub fn evaluate_draft<'f>(original: &Model<'f>, draft: &File) -> Model<'f> {
-    filled(Model::new(original.files, &original.root, &original.boundary, None), Some(draft))
 }
 
 fn filled<'f>(mut model: Model<'f>, file: Option<&File>) -> Model<'f> {

@@ -21,6 +21,8 @@ pub struct Makefile<'f> {
     pub file: &'f File,
     pub variables: Variables<'f>,
     pub rules: Vec<Rule>,
+    /// Tests, the bodies of `define`, and assignments whose values we take for unknown.
+    pub unfollowed: Vec<Range<usize>>,
 }
 
 /// Each line with those that continue it.
@@ -54,21 +56,27 @@ fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
 /// `None` if the file includes another that is not a list of dependencies.
 pub fn parse<'f>(file: &'f File, logic: &Logic) -> Option<Makefile<'f>> {
     let text = file.text.as_str();
-    let mut makefile = Makefile { file, variables: Variables::new(file), rules: Vec::new() };
+    let mut makefile = Makefile { file, variables: Variables::new(file), rules: Vec::new(), unfollowed: Vec::new() };
     let (mut conditions, mut is_in_define, mut is_in_rule) = (0_usize, false, false);
     for line in logical_lines(text) {
         let code = trimmed(text, line.start..text[line.clone()].find('#').map_or(line.end, |at| line.start + at));
         let mut words =
             text[code.clone()].split([' ', '\t', '(']).filter(|word| !matches!(*word, "" | "export" | "override"));
         match words.next().unwrap_or_default() {
-            first if is_in_define => is_in_define = first != "endef",
+            first if is_in_define => {
+                is_in_define = first != "endef";
+                makefile.unfollowed.push(code);
+            }
             _ if is_in_rule && text[line.clone()].starts_with('\t') => {
                 let rule = makefile.rules.last_mut()?;
                 rule.recipe.extend((!code.is_empty()).then_some(code));
                 rule.is_computed |= conditions > 0;
             }
-            "" | "else" => {}
-            "ifeq" | "ifneq" | "ifdef" | "ifndef" => conditions += 1,
+            "" => {}
+            keyword @ ("ifeq" | "ifneq" | "ifdef" | "ifndef" | "else") => {
+                conditions += usize::from(keyword != "else");
+                makefile.unfollowed.push(code);
+            }
             "endif" => conditions = conditions.saturating_sub(1),
             "define" => {
                 makefile.forget(words.next().unwrap_or_default(), code);
@@ -130,7 +138,10 @@ impl Makefile<'_> {
             left.ends_with(':') || (left.ends_with('+') && matches!(earlier.map(|it| &it[0]), Some(Part::Expanded(_))));
         let part = match () {
             _ if left.ends_with('?') && earlier.is_some() => return,
-            _ if is_conditional || left.ends_with('!') => self.unknown(name, line),
+            _ if is_conditional || left.ends_with('!') => {
+                self.unfollowed.push(value);
+                self.unknown(name, line)
+            }
             _ if is_simple => Part::Expanded(self.variables.expand(logic, value, &Automatic::default())),
             _ => Part::Deferred(value),
         };

@@ -1,6 +1,6 @@
 //! Variables, and the expansion of references to them. Each piece of the result knows where it is written.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -32,6 +32,8 @@ pub struct Variables<'f> {
     file: &'f File,
     pub values: FxHashMap<String, Vec<Part>>,
     spent: Cell<usize>,
+    /// What went into functions and other text that we do not follow.
+    unfollowed: RefCell<Vec<String>>,
 }
 
 pub fn blank() -> Piece {
@@ -92,13 +94,22 @@ impl<'f> Variables<'f> {
         let built_in = [("CC", "cc"), ("CXX", "g++")].into_iter();
         let values =
             built_in.map(|(name, value)| (name.to_owned(), vec![Part::Expanded(Value::derived(value, Span::NOWHERE))]));
-        Variables { file, values: values.collect(), spent: Cell::new(0) }
+        Variables { file, values: values.collect(), spent: Cell::new(0), unfollowed: RefCell::default() }
     }
 
     pub fn expand(&self, logic: &Logic, range: Range<usize>, automatic: &Automatic) -> Value {
         let mut value = Value::default();
         Expander { variables: self, logic, automatic }.text(range, 0, &mut value);
         value
+    }
+
+    pub fn pass_over(&self, value: &Value) {
+        self.unfollowed.borrow_mut().push(value.render().into());
+    }
+
+    /// `None` if some of it was too large to expand.
+    pub fn into_unfollowed(self) -> Option<Vec<String>> {
+        self.spend(0).then(|| self.unfollowed.into_inner())
     }
 
     fn spend(&self, bytes: usize) -> bool {
@@ -148,7 +159,12 @@ impl Expander<'_> {
                 let replaced = |word: Word| stem(&from, &word).map_or(word, |stem| with_stem(&to, &stem));
                 self.list(&words(self.logic, &list).into_iter().map(replaced).collect::<Vec<_>>(), span, out);
             }
-            _ => unknown(if inner.ends_with("nvcc") { "NVCC" } else { "..." }, span, out),
+            _ => {
+                let mut arguments = Value::default();
+                self.text(span.start as usize + 1..span.end as usize, depth, &mut arguments);
+                self.variables.pass_over(&arguments);
+                unknown(if inner.ends_with("nvcc") { "NVCC" } else { "..." }, span, out)
+            }
         }
     }
 

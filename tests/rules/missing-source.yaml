@@ -204,6 +204,60 @@ cases:
         all: $(SOURCE) #~ error
         	nvcc $(SOURCE) -o $(SOURCE:.cu=)
     build: fails
+  no fix where a function makes the program's name from the list:
+    files:
+      Makefile: |
+        SOURCE = main.cu
+        PROGRAM := $(basename $(SOURCE))
+        all: $(SOURCE) #~ error
+        	nvcc $(SOURCE) -o $(PROGRAM)
+    build: fails
+  no fix where a function takes the prerequisites:
+    files:
+      Makefile: |
+        all: main.cu #~ error
+        	nvcc $^ -o $(basename $^)
+    build: fails
+  no fix where another program is given the list:
+    files:
+      Makefile: |
+        SOURCE = main.cu
+        app: $(SOURCE) #~ error
+        	nvcc $(SOURCE) -o app
+        backup:
+        	cp $(SOURCE) saved.txt
+    build: fails
+  no fix where a test reads the list:
+    files:
+      Makefile: |
+        SOURCE = main.cu
+        ifeq ($(SOURCE),main.cu)
+        all: check
+        endif
+        app: $(SOURCE) #~ warning: when `app` is the goal
+        	nvcc $(SOURCE) -o app
+  a Makefile that also prints and removes the list:
+    files:
+      Makefile: |
+        OBJECTS = main.o
+        app: $(OBJECTS) #~ error
+        	@echo linking $^
+        	nvcc -o $@ $^
+        %.o: %.cu
+        	nvcc -I$(dir $<) -c $< -o $@
+        clean:
+        	-$(RM) app $(OBJECTS)
+    fixed-unsafely:
+      Makefile: |
+        OBJECTS = main.o scale.o
+        app: $(OBJECTS)
+        	@echo linking $^
+        	nvcc -o $@ $^
+        %.o: %.cu
+        	nvcc -I$(dir $<) -c $< -o $@
+        clean:
+        	-$(RM) app $(OBJECTS)
+    build: fails
   a goal that is not the default:
     files:
       Makefile: |

@@ -48,7 +48,7 @@ pub fn adds_only(model: &Model, fix: &Fix, additions: &[(&Target, &str)]) -> boo
     if has_unknown_name || model.targets.len() * file.text.len() > MAX_TRIAL_BYTES {
         return false;
     }
-    let after = make::evaluate_draft(model, edited(model.files, file, &fix.edits));
+    let Some(after) = make::evaluate_draft(model, file, edited(model.files, file, &fix.edits)) else { return false };
     let is_as_meant = |(old, new): (&Target, &Target)| {
         let added = additions.iter().filter(|(program, _)| program.id == old.id).map(|(_, path)| Some(*path));
         old.name == new.name && sorted(source_paths(old).chain(added)) == sorted(source_paths(new))
