@@ -63,7 +63,7 @@ pub fn check(workspace: &Workspace, project: usize, model: &Model) -> Verdict {
         return Verdict::refused(project, refusals);
     }
 
-    let is_whole = refusals.is_empty() && model.troubles.is_empty() && root.entry.is_some() && !model.logic.is_huge();
+    let is_whole = refusals.is_empty() && root.entry.is_some() && model.is_whole();
     let silenced: FxHashSet<*const Fix> = hidden.iter().filter_map(|it| it.fix.as_ref()).map(Arc::as_ptr).collect();
     let mut blockers = Vec::new();
     retain_fixes(&mut findings, |rule, fix| match fix.kind {

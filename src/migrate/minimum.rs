@@ -194,3 +194,16 @@ impl Plan<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A sign that is no regular expression, or has no word, would never match.
+    #[test]
+    fn every_sign_can_match() {
+        for (policy, sign) in POLICIES.iter().filter_map(|policy| Some((policy, policy.sign.as_ref()?))) {
+            assert!(Regex::new(sign).is_ok() && policy.word.iter().next().is_some(), "{}", policy.id);
+        }
+    }
+}

@@ -159,6 +159,11 @@ impl<'f> Model<'f> {
         }
     }
 
+    /// Whether all that ran is in the model as exactly as a fix needs it.
+    pub fn is_whole(&self) -> bool {
+        self.troubles.is_empty() && !self.logic.is_huge()
+    }
+
     pub fn target(&self, id: TargetId) -> &Target {
         &self.targets[id.0]
     }

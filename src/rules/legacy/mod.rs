@@ -37,8 +37,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     mixed_cuda_modes::check(model, &mut found);
     link_signature_conflict::check(model, &mut found);
 
-    let may_be_fixed = model.troubles.is_empty() && !model.logic.is_huge();
-    let fix = match (project.migrates && may_be_fixed).then(|| migrate::plan(project, &uses)) {
+    let fix = match (project.migrates && model.is_whole()).then(|| migrate::plan(project, &uses)) {
         Some(Ok(fix)) => Some(Arc::new(fix)),
         Some(Err(blockers)) => {
             let finding = |it: migrate::Blocker| {
