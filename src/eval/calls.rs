@@ -16,7 +16,8 @@ use crate::syntax::{Argument, Command, Site, Span};
 const UNDECIDED_RECURSIONS: usize = 3;
 /// A search through a graph of optional modules would otherwise follow every path in it.
 const UNDECIDED_RECURSIONS_IN_ALL: usize = 200;
-/// A descent through a list that we do not know, such as `SUBDIRECTORIES`, never comes to its end.
+/// A descent through a list that we do not know, such as `SUBDIRECTORIES`, never comes to its end. Nor does one that
+/// waits for a file to exist.
 const RECURSIONS_ON_UNKNOWNS: usize = 8;
 
 pub struct Definition {
@@ -127,8 +128,10 @@ impl<'f> Evaluator<'_, 'f> {
         let is_undecided = entries.clone().next().is_some_and(|outer| outer != self.cond);
         self.flow.undecided_recursions += usize::from(is_undecided);
         let is_spent = is_undecided && self.flow.undecided_recursions > UNDECIDED_RECURSIONS_IN_ALL;
+        let rests_on_unknown =
+            entries.clone().count() >= RECURSIONS_ON_UNKNOWNS && self.logic.perhaps(!self.cond).is_true();
         let narrowings = entries.clone().zip(entries.skip(1)).filter(|(outer, inner)| outer != inner).count();
-        if narrowings >= UNDECIDED_RECURSIONS || is_spent {
+        if narrowings >= UNDECIDED_RECURSIONS || is_spent || rests_on_unknown {
             return self.mark_unread(UnreadKind::Package);
         }
         self.check_depth();

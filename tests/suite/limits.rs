@@ -95,6 +95,21 @@ fn long_chains_of_undecided_tests_stay_within_the_limits() {
     assert_eq!(lines_that_turn_on_debugging(code), [22]);
 }
 
+#[test]
+fn recursion_that_a_file_ends_is_not_taken_for_endless() {
+    let code = "project(demo CUDA)
+        function(prepare)
+          if(NOT EXISTS ${CMAKE_BINARY_DIR}/stamp)
+            file(TOUCH ${CMAKE_BINARY_DIR}/stamp)
+            prepare()
+          endif()
+        endfunction()
+        prepare()
+        add_executable(app main.cu)
+        target_compile_options(app PRIVATE -G)";
+    assert_eq!(lines_that_turn_on_debugging(code), [10]);
+}
+
 fn listed_targets(tree: Tree) -> String {
     String::from_utf8(Sandbox::new(&with_stub_sources(tree), &["targets"]).run(&[]).stdout).unwrap()
 }
