@@ -27,10 +27,10 @@ impl Model<'_> {
         let linked = self.links(holder).filter(|link| link.is_own).map(|link| (link.word.text.as_str(), link));
         let listed = holder.sources.iter().filter_map(|source| Some((source.object_library()?, &source.entry)));
         for (name, entry) in linked.chain(listed).filter(|_| holder.kind != TargetKind::Objects) {
-            for target in self.targets_named(name).iter().map(|&id| self.target(id)) {
+            let named = self.targets_named(name).iter().map(|&id| self.target(id));
+            for target in named.filter(|target| target.kind == TargetKind::Objects) {
                 let cond = self.logic.all([given, entry.word.cond, target.cond()]);
-                let is_taken = target.kind == TargetKind::Objects && !cond.is_false();
-                members.extend(is_taken.then_some(Member { target, holder, cond, through: entry.argument }));
+                members.extend((!cond.is_false()).then_some(Member { target, holder, cond, through: entry.argument }));
             }
         }
         members

@@ -207,12 +207,23 @@ impl Evaluator<'_, '_> {
     pub(super) fn set_properties(&mut self, scope: &str, args: &[Arg]) {
         let Some(at) = args.iter().position(|arg| arg.word() == "PROPERTIES") else { return };
         let owners = self.owners(scope, &args[..at]);
-        self.for_each_case(args[at + 1..].to_vec(), Settle::Presence(usize::MAX), |this, pairs| {
-            this.note_spilt_list(&pairs);
-            pairs
-                .chunks_exact(2)
-                .for_each(|pair| this.change_properties(&owners, &pair[0], &pair[1..], Change::Replace));
-        });
+        let pairs = &args[at + 1..];
+        // Without one of its values the command is an error, so each such case need not be run.
+        let is_pair = |pair: &[Arg]| matches!(pair, [name, _] if name.cond.is_true());
+        let stays_paired = pairs.chunks(2).all(is_pair) && pairs.windows(2).all(|it| it[0].span != it[1].span);
+        self.for_each_case(
+            pairs.to_vec(),
+            Settle::Presence(if stays_paired { 0 } else { usize::MAX }),
+            |this, pairs| {
+                this.note_spilt_list(&pairs);
+                for pair in pairs.chunks_exact(2) {
+                    this.under(pair[1].cond, |this| {
+                        let value = Arg { cond: Cond::TRUE, ..pair[1].clone() };
+                        this.change_properties(&owners, &pair[0], &[value], Change::Replace)
+                    });
+                }
+            },
+        );
     }
 
     fn note_spilt_list(&mut self, pairs: &[Arg]) {
@@ -289,19 +300,26 @@ impl Evaluator<'_, '_> {
         if has_too_many_forms(owners.iter().map(|(_, cond)| *cond)) {
             return self.output_unknown(output);
         }
-        let mut known = Vec::new();
-        for (owner, cond) in owners {
-            self.under(cond, |this| known.extend(this.property(&owner, name).map(|value| (value, cond))));
-        }
-        self.under(!self.logic.any(known.iter().map(|(_, cond)| *cond)), |this| this.output_unknown(output));
-        for (value, cond) in known {
+        let (logic, mut result, mut is_known) = (self.logic, Value::default(), Cond::FALSE);
+        for (owner, cond) in owners.into_iter().rev() {
+            let is_meant = logic.given(self.cond, cond);
             self.under(cond, |this| {
-                let value = value.given(this.logic, this.cond);
-                let mut binding = Binding::new(value.clone(), value.presence(this.logic));
-                binding.fall_back_on(this.logic, Binding::of(this.text(when_unset)));
-                this.output(output, binding.value);
+                let Some(value) = this.property(&owner, name).map(|value| value.given(logic, this.cond)) else {
+                    return;
+                };
+                let mut binding = Binding::new(value.clone(), value.presence(logic));
+                binding.fall_back_on(logic, Binding::of(this.text(when_unset)));
+                // Of two owners that may both be meant, the later counts.
+                result.pieces.extend(binding.value.guarded(logic, logic.and(is_meant, !is_known)).pieces);
+                is_known = logic.or(is_known, is_meant);
             });
         }
+        let is_unknown = logic.given(self.cond, !is_known);
+        self.for_each_name(output, |this, name| {
+            let mut value = result.clone();
+            value.pieces.extend(this.unknown(name.clone()).guarded(logic, is_unknown).pieces);
+            this.assign(name, Binding::of(value));
+        });
     }
 
     pub(super) fn get_property(&mut self, args: &[Arg]) {
