@@ -259,3 +259,18 @@ cases:
       add_executable(app nested.cu)
       set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
       target_link_libraries(app PRIVATE ${SOLVER})
+  turned off, and on again by an option:
+    cmake: |
+      add_executable(app nested.cu) #~ error
+      set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION OFF)
+      if(USE_RDC)
+        set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+      endif()
+    fixed: |
+      add_executable(app nested.cu)
+      set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION OFF)
+      if(USE_RDC)
+        set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+      endif()
+      set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+    build: fails

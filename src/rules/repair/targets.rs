@@ -8,12 +8,18 @@ use crate::finding::{Editor, argument};
 use crate::model::{CompileId, Cond, FrameKind, Model, Property, SEPARABLE, Step, Target, is_false_constant};
 use crate::syntax::Site;
 
-/// The command in the directory's own file that leads to `step`, and the outermost loop around it.
-fn in_list_file(model: &Model, step: Step) -> Option<(Step, Option<u32>)> {
+/// The statement in the directory's own file that leads to `step`, runs once, and does wherever `target` is made.
+/// Also when it runs.
+fn statement_for(model: &Model, step: Step, target: &Target) -> Option<(Site, Cond)> {
     let outer = model.stack(step).find(|outer| model.frame(outer.frame).kind == FrameKind::Directory)?;
     let script = model.files.script_of(outer.site);
-    let is_loop = |&clause: &u32| matches!(script.command(clause).name.as_str(), "foreach" | "while");
-    Some((outer, script.enclosing(outer.site.index).filter(is_loop).last()))
+    let blocks = script.enclosing(outer.site.index).map(|clause| script.statement_start(clause));
+    let statements: Vec<u32> = std::iter::once(outer.site.index).chain(blocks).collect();
+    let is_loop = |&index: &u32| matches!(script.command(index).name.as_str(), "foreach" | "while");
+    statements[statements.iter().rposition(is_loop).unwrap_or(0)..].iter().find_map(|&index| {
+        let run = model.runs(outer.site.with_index(index)).iter().find(|run| run.frame == outer.frame)?;
+        model.entails(target.cond(), run.cond).then(|| (outer.site.with_index(script.statement_end(index)), run.cond))
+    })
 }
 
 /// Writes `command(name)` where it runs after `step`, for this one target.
@@ -24,16 +30,12 @@ fn after_step(
     target: &Target,
     command: impl Fn(&str) -> String,
 ) -> Option<()> {
-    let (outer, repeating) = in_list_file(model, step).filter(|_| !target.name.contains('$'))?;
-    let script = model.files.script_of(outer.site);
+    let (end, cond) = statement_for(model, step, target).filter(|_| !target.name.contains('$'))?;
     let name = argument(&target.name);
-    let is_surely_made = match repeating {
-        Some(_) => model.entails(Cond::TRUE, target.cond()),
-        None => model.entails(outer.cond, target.cond()),
-    };
+    let is_surely_made = model.entails(cond, target.cond());
     let code =
         if is_surely_made { command(&name) } else { format!("if(TARGET {name})\n  {}\nendif()", command(&name)) };
-    editor.insert_after(repeating.map_or(outer.site, |start| outer.site.with_index(script.statement_end(start))), code);
+    editor.insert_after(end, code);
     Some(())
 }
 
