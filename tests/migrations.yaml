@@ -430,3 +430,23 @@ a plain program calls the runtime of a library that may be shared:
     add_executable(app main.cpp)
     target_link_libraries(app kernels)
   configurations: [-DBUILD_SHARED_LIBS=ON]
+
+a package, beside that of a bundled library:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_subdirectory(bundled)
+    cuda_add_library(kernels kernels.cu)
+    install(TARGETS kernels EXPORT demoTargets DESTINATION lib)
+    install(EXPORT demoTargets DESTINATION share)
+    configure_file(demoConfig.cmake.in demoConfig.cmake @ONLY)
+  files:
+    demoConfig.cmake.in: |
+      include(${CMAKE_CURRENT_LIST_DIR}/@PROJECT_NAME@Targets.cmake)
+    bundled/Config.cmake.in: |
+      include(${CMAKE_CURRENT_LIST_DIR}/@export_name@.cmake)
+    bundled/CMakeLists.txt: |
+      set(export_name bundledTargets)
+      add_library(bundled INTERFACE)
+      install(TARGETS bundled EXPORT ${export_name})
+      install(EXPORT ${export_name} DESTINATION share)
+      configure_file(Config.cmake.in bundledConfig.cmake @ONLY)

@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::files::File;
-use crate::model::{Setting, Target, TargetKind, Unknown};
+use crate::model::{Export, PackageFile, Setting, Target, TargetKind, Unknown};
 use crate::syntax::{Command, Site};
 
 impl<'a> Plan<'a> {
@@ -11,6 +11,10 @@ impl<'a> Plan<'a> {
     }
 
     fn exports_toolkit(&self) -> bool {
+        self.model.exports.iter().any(|export| self.needs_toolkit(export))
+    }
+
+    fn needs_toolkit(&self, export: &Export) -> bool {
         let links_toolkit = |target: &Target| {
             target.kind != TargetKind::Executable
                 && target
@@ -19,13 +23,20 @@ impl<'a> Plan<'a> {
                     .iter()
                     .any(|it| it.word.is_only(Unknown::Toolkit) && it.word.text.starts_with("${CUDA_"))
         };
-        self.model.exports.iter().flat_map(|export| &export.targets).any(|&id| links_toolkit(self.model.target(id)))
+        export.targets.iter().any(|&id| links_toolkit(self.model.target(id)))
     }
 
-    /// The package files that load the exported targets.
+    /// The package files that may load those targets. A bundled library has one too, which loads its own.
     fn package_files(&self) -> Vec<&'a File> {
-        let files = self.model.package_files.iter().filter_map(|package| self.files.read(&package.path).ok());
-        files.filter(|file| file.commands().any(|(_, command)| command.name == "include")).collect()
+        let is_for_them = |package: &&PackageFile| {
+            let mut loaded = self.model.exports.iter().filter(|export| package.loader_of(export).is_some()).peekable();
+            if loaded.peek().is_none() {
+                !package.includes.is_empty()
+            } else {
+                loaded.any(|export| self.needs_toolkit(export))
+            }
+        };
+        self.model.package_files.iter().filter(is_for_them).map(|package| self.files.get(package.file)).collect()
     }
 
     pub(super) fn exports_without_package_file(&self) -> bool {

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::{Cond, DirectoryId, TargetId, Value};
-use crate::syntax::{Site, Span, SyntaxError};
+use crate::syntax::{FileId, Site, Span, SyntaxError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FrameId(pub u32);
@@ -109,8 +109,21 @@ pub struct Export {
 
 /// A package's configuration file, or its template.
 pub struct PackageFile {
-    pub path: String,
-    pub step: Step,
+    pub file: FileId,
+    /// Each `include()` with the name of its file, in which a known `@VARIABLE@` is filled in.
+    pub includes: Vec<(Site, String)>,
+}
+
+impl PackageFile {
+    /// The `include()` that loads an export.
+    pub fn loader_of(&self, export: &Export) -> Option<Site> {
+        let fits = |name: &str| {
+            // A name from a variable counts if what is written out of it fits.
+            let written = name.rsplit(['@', '}']).next().unwrap_or(name);
+            name == export.file_name || (written != name && export.file_name.ends_with(written))
+        };
+        self.includes.iter().find(|(_, name)| fits(name)).map(|(site, _)| *site)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

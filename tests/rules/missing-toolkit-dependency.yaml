@@ -295,3 +295,20 @@ cases:
       install(TARGETS kernels EXPORT demoTargets)
       install(EXPORT demoTargets DESTINATION lib/cmake/demo)
       configure_file(demoConfig.cmake.in demoConfig.cmake @ONLY)
+  the package of a bundled library loads only its own export:
+    files:
+      bundled/Config.cmake.in: |
+        include(${CMAKE_CURRENT_LIST_DIR}/@export_name@.cmake)
+      bundled/CMakeLists.txt: |
+        set(export_name bundledTargets)
+        add_library(bundled INTERFACE)
+        install(TARGETS bundled EXPORT ${export_name})
+        install(EXPORT ${export_name} DESTINATION lib/cmake/bundled)
+        configure_file(Config.cmake.in bundledConfig.cmake @ONLY)
+    cmake: |
+      find_package(CUDAToolkit REQUIRED)
+      add_subdirectory(bundled)
+      add_library(kernels STATIC kernels.cu)
+      target_link_libraries(kernels PUBLIC CUDA::curand)
+      install(TARGETS kernels EXPORT demoTargets)
+      install(EXPORT demoTargets DESTINATION lib/cmake/demo)

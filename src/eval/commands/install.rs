@@ -59,9 +59,21 @@ impl Evaluator<'_, '_> {
     }
 
     fn note_package_file(&mut self, path: &str, is_package: bool) {
-        let path = paths::join(self.source_folder(), path);
-        if is_package && self.is_readable(&path) && self.model.package_files.iter().all(|known| known.path != path) {
-            self.model.package_files.push(PackageFile { path, step: self.step() });
+        let (files, path) = (self.files, paths::join(self.source_folder(), path));
+        let file = (is_package && self.is_readable(&path)).then(|| files.read(&path).ok()).flatten();
+        if let Some(file) = file.filter(|file| self.model.package_files.iter().all(|known| known.file != file.id)) {
+            let sites = file.commands().filter(|(_, command)| command.name == "include").map(|(site, _)| site);
+            let name = |site| (site, paths::file_name(&self.filled_in(files.argument(site, 0))).to_owned());
+            let includes = sites.map(name).collect();
+            self.model.package_files.push(PackageFile { file: file.id, includes });
         }
+    }
+
+    fn filled_in(&mut self, template: &str) -> String {
+        let fill = |(index, part): (usize, &str)| match index % 2 {
+            0 => part.to_owned(),
+            _ => self.value_of(part).known().filter(|text| !text.is_empty()).map_or(format!("@{part}@"), Into::into),
+        };
+        template.split('@').enumerate().map(fill).collect()
     }
 }

@@ -2,9 +2,9 @@
 
 use super::fault;
 use crate::catalog::CMAKE;
-use crate::files::{File, paths};
+use crate::files::File;
 use crate::finding::{Editor, Finding, Fix, FixKind};
-use crate::model::{Cond, Entry, Export, Model, Setting, Target, TargetKind};
+use crate::model::{Cond, Entry, Export, Model, PackageFile, Setting, Target, TargetKind};
 use crate::syntax::{Site, Span};
 
 pub fn check(model: &Model, findings: &mut Vec<Finding>) {
@@ -23,13 +23,13 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
             let help = "export to another file, and include that from a package file that calls `find_dependency(CUDAToolkit)`";
             findings.extend(report(model.files.command(export.step.site).name_span(), message).map(|it| it.help(help)));
         }
-        for file in model.package_files.iter().filter_map(|package| model.files.read(&package.path).ok()) {
-            if let Some(include) = include_of(model, file, export).filter(|_| !may_find_toolkit(model, file)) {
+        for package in &model.package_files {
+            if let Some(include) = package.loader_of(export).filter(|_| !may_find_toolkit(model, package)) {
                 let finding = report(
                     model.files.command(include).span,
                     format!("{needs}, but this package never finds the toolkit"),
                 );
-                let fix = fix(model, file, include, export, cond);
+                let fix = fix(model, model.files.get(package.file), include, export, cond);
                 findings.extend(finding.map(|it| it.help("call `find_dependency(CUDAToolkit)` first").fix(fix)));
             }
         }
@@ -56,21 +56,11 @@ fn is_for_build_only(model: &Model, link: &Entry) -> bool {
     [link.argument, link.word.origin()].into_iter().any(|span| command_of(span).contains("$<BUILD_"))
 }
 
-fn include_of(model: &Model, file: &File, export: &Export) -> Option<Site> {
-    let mut includes = file.commands().filter(|(_, command)| command.name == "include").map(|(site, _)| site);
-    includes.find(|&site| {
-        let name = paths::file_name(model.files.argument(site, 0));
-        // A name from a variable counts if what is written out of it fits.
-        let written = name.rsplit(['@', '}']).next().unwrap_or(name);
-        name != "CMakeFindDependencyMacro"
-            && (name == export.file_name || (written != name && export.file_name.ends_with(written)))
-    })
-}
-
 /// Another package, an included file or a line that is filled in may each find it.
-fn may_find_toolkit(model: &Model, file: &File) -> bool {
+fn may_find_toolkit(model: &Model, package: &PackageFile) -> bool {
+    let file = model.files.get(package.file);
     let is_placeholder = |line: &str| line.starts_with('@') && line != "@PACKAGE_INIT@";
-    let is_export = |site: Site| model.exports.iter().any(|export| include_of(model, file, export) == Some(site));
+    let is_export = |site: Site| model.exports.iter().any(|export| package.loader_of(export) == Some(site));
 
     file.text.lines().map(str::trim).any(is_placeholder)
         || file.commands().any(|(site, command)| {
