@@ -55,7 +55,9 @@ pub fn evaluate<'f>(files: &'f Files, entry: &str, boundary: &str, assumptions: 
         evaluator.cache.insert(name.into(), Binding::of(Value::derived(value, Span::NOWHERE)));
     }
     evaluator.run_project(entry);
-    evaluator.finish()
+    let model = evaluator.finish();
+    logic.renew_allowance();
+    model
 }
 
 struct Evaluator<'e, 'f> {

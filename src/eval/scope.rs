@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::variables::bears_on_cuda;
-use crate::model::{Cond, Logic, MAX_ALTERNATIVES, Piece, Unknown, Value};
+use crate::model::{Cond, Logic, MAX_ALTERNATIVES, Piece, Unknown, Value, is_false_constant, is_true_constant};
 
 /// A value whose conditions have more nodes than this is read as an unknown. Those that bear on CUDA are worth more.
 const MAX_VALUE_NODES: usize = 128;
@@ -14,6 +14,8 @@ const MAX_CUDA_VALUE_NODES: usize = 2048;
 const MAX_CONDITIONAL_PIECES: usize = 1024;
 /// A long list that is rebuilt under many conditions leaves a copy behind each time.
 const MAX_OVERWRITTEN_PIECES: usize = 2048;
+/// A switch has a piece for each place that sets it.
+const MAX_SWITCH_PIECES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Binding {
@@ -59,9 +61,29 @@ impl Binding {
             || (matters() && fits(MAX_CUDA_VALUE_NODES)))
     }
 
-    /// An unknown in its place.
+    /// An unknown in its place, unless it is a switch.
     pub fn blurred(&self, logic: &Logic, name: &str) -> Binding {
-        Binding::when(logic, logic.bounded(self.defined), Value::unknown(name, self.value.origin(), Unknown::Other))
+        let unknown = || Value::unknown(name, self.value.origin(), Unknown::Other);
+        Binding::when(logic, logic.bounded(self.defined), self.blurred_switch(logic).unwrap_or_else(unknown))
+    }
+
+    /// A value that is either on or off, under a stand-in that keeps its default. As an unknown, it would bring the
+    /// code behind every option into the default build.
+    fn blurred_switch(&self, logic: &Logic) -> Option<Value> {
+        let pieces = Some(&self.value.pieces).filter(|pieces| pieces.len() <= MAX_SWITCH_PIECES)?;
+        let text_of = |test: fn(&str) -> bool| pieces.iter().map(|piece| &piece.text).find(|text| test(text));
+        let (on, off) = (text_of(is_true_constant)?, text_of(is_false_constant)?);
+        let is_whole =
+            |piece: &Piece| piece.unknown().is_none() && !piece.starts_item && [on, off].contains(&&piece.text);
+        let is_alone = |at: usize| pieces[..at].iter().all(|other| !logic.overlap(other.cond, pieces[at].cond));
+        if !pieces.iter().all(is_whole)
+            || !(0..pieces.len()).all(is_alone)
+            || self.value.presence(logic) != self.defined
+        {
+            return None;
+        }
+        let is_on = logic.bounded(logic.any(pieces.iter().filter(|piece| piece.text == *on).map(|piece| piece.cond)));
+        Some(Value::one_of([(on.clone(), is_on), (off.clone(), !is_on)], self.value.origin()))
     }
 
     /// Takes `other` where this one is not defined.

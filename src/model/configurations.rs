@@ -20,24 +20,36 @@ impl Model<'_> {
         })
     }
 
-    /// The part of `cond` in which the project configures, on a machine that findings are about.
-    pub fn relevant(&self, cond: Cond) -> Cond {
-        if cond.is_false() {
-            return cond;
-        }
-        let relevant = *self.memo.relevant.get_or_init(|| {
+    /// When the project configures, on a machine that findings are about.
+    fn of_interest(&self) -> Cond {
+        *self.memo.of_interest.get_or_init(|| {
             let machines = self.machine.of_interest(&self.logic);
             Some(self.logic.and(machines, self.configures())).filter(|cond| !cond.is_false()).unwrap_or(machines)
-        });
-        self.logic.try_and(cond, relevant).unwrap_or(Cond::FALSE)
+        })
+    }
+
+    /// The part of `cond` that findings are about.
+    pub fn relevant(&self, cond: Cond) -> Cond {
+        if cond.is_false() { cond } else { self.logic.try_and(cond, self.of_interest()).unwrap_or(Cond::FALSE) }
     }
 
     pub fn can_hold(&self, cond: Cond) -> bool {
-        !self.relevant(cond).is_false()
+        !cond.is_false() && self.logic.overlap(cond, self.of_interest())
     }
 
     pub fn holds_by_default(&self, cond: Cond) -> bool {
-        !self.logic.by_default(self.relevant(cond)).is_false()
+        let by_default = self.logic.by_default(cond);
+        !by_default.is_false() && self.logic.overlap(by_default, self.logic.by_default(self.of_interest()))
+    }
+
+    /// Where `cond` holds by default, or else with options, and whether it is the former. `None` if it cannot hold, or
+    /// only seems to because it is blurred.
+    pub fn plainest(&self, cond: Cond) -> Option<(Cond, bool)> {
+        let relevant = self.relevant(cond);
+        let seen = |view: fn(&Logic, Cond) -> Cond| {
+            (!self.logic.is_unfounded(relevant, view)).then(|| view(&self.logic, relevant))
+        };
+        seen(Logic::by_default).map(|cond| (cond, true)).or_else(|| Some((seen(Logic::with_options)?, false)))
     }
 
     /// Whether `b` holds in every successful configuration in which `a` does, with any toolkit.
@@ -71,9 +83,7 @@ impl Model<'_> {
 
     /// "when `USE_CDP` is on", or nothing if `cond` holds for everyone.
     pub fn describe(&self, cond: Cond) -> String {
-        let relevant = self.relevant(cond);
-        let by_default = self.logic.by_default(relevant);
-        let plainest = if by_default.is_false() { relevant } else { by_default };
+        let Some((plainest, _)) = self.plainest(cond) else { return String::new() };
         // What it takes to configure the project at all is no part of this fault.
         let own = self.logic.subjects(cond);
         let is_telling = |atom: &Atom| !atom.predicate.is_empty() && own.contains(&atom.subject);

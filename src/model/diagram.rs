@@ -55,7 +55,7 @@ const STAND_IN_NODES: usize = 3;
 /// In the rare project whose diagram grows this large, every bound on nodes is halved, and then again.
 const NODES_PER_HALVING: usize = 20_000;
 const MAX_HALVINGS: usize = 5;
-/// Past this size only the cheapest conjunctions are computed.
+/// How many nodes the evaluation may make, and then the rules. Past that only the cheapest conjunctions are computed.
 pub const HUGE_NODES: usize = 500_000;
 const HUGE_STEP_BUDGET: u32 = 24;
 
@@ -139,6 +139,8 @@ pub(super) struct Diagram {
 
     visit: u32,
     steps_left: u32,
+    /// The nodes that no longer count toward `HUGE_NODES`.
+    settled: usize,
 }
 
 impl Default for Diagram {
@@ -155,6 +157,7 @@ impl Default for Diagram {
 
             visit: 0,
             steps_left: 0,
+            settled: 0,
         }
     }
 }
@@ -307,7 +310,13 @@ impl Diagram {
     }
 
     pub fn is_huge(&self) -> bool {
-        self.records.len() > HUGE_NODES
+        self.records.len() - self.settled > HUGE_NODES
+    }
+
+    pub fn renew_allowance(&mut self) {
+        if !self.is_huge() {
+            self.settled = self.records.len();
+        }
     }
 
     fn scaled(&self, bound: usize) -> usize {

@@ -164,9 +164,10 @@ impl Logic {
     }
 
     /// Whether `cond` holds only where a stand-in differs from what it stands for, or rests on one without a meaning.
-    pub fn is_unfounded(&self, mut cond: Cond) -> bool {
+    /// `view` is `by_default` or `with_options`, since a stand-in treats those two cases apart.
+    pub fn is_unfounded(&self, cond: Cond, view: fn(&Logic, Cond) -> Cond) -> bool {
         let meanings = self.0.meanings.borrow();
-        let mut below = u32::MAX;
+        let (mut cond, mut below) = (view(self, cond), u32::MAX);
         for _ in 0..MAX_MEANINGS.min(meanings.len()) {
             // A meaning has only atoms that are older than its stand-in.
             let atoms = self.diagram().atoms_of(cond);
@@ -174,6 +175,7 @@ impl Logic {
                 break;
             };
             let Some((blurred, exact)) = meanings[&newest] else { return true };
+            let (blurred, exact) = (view(self, blurred), view(self, exact));
             let both = |a, b| self.try_and(self.try_and(cond, a)?, b);
             let agreeing = || Some(!self.try_and(!both(blurred, exact)?, !both(!blurred, !exact)?)?);
             (cond, below) = (agreeing().unwrap_or(cond), newest);
@@ -247,6 +249,12 @@ impl Logic {
         self.named_rewrite("by default", cond, &[AtomKind::Choice], |_| Fate::Set(false))
     }
 
+    /// What is left of `cond` when the user has chosen something, so that no stand-in goes by the defaults.
+    pub fn with_options(&self, cond: Cond) -> Cond {
+        let fate = |atom: &Atom| if atom.subject.is_empty() { Fate::Set(true) } else { Fate::Keep };
+        self.named_rewrite("with options", cond, &[AtomKind::Choice], fate)
+    }
+
     /// Where `cond` may hold, for some outcome of the tests that we cannot decide.
     pub fn perhaps(&self, cond: Cond) -> Cond {
         self.named_rewrite("perhaps", cond, &[AtomKind::Unknown], |_| Fate::Forget)
@@ -278,6 +286,11 @@ impl Logic {
     /// Little is still computed exactly. No further program is judged as a whole, and nothing is fixed.
     pub fn is_huge(&self) -> bool {
         self.diagram().is_huge()
+    }
+
+    /// Counts toward `is_huge` anew, unless that holds already.
+    pub fn renew_allowance(&self) {
+        self.diagram().renew_allowance();
     }
 
     /// Past this point results are wrong, and only serve to bring the work to an end. The project is refused.

@@ -39,7 +39,7 @@ impl<K: Hash + Eq, V: Clone> Answers<K, V> {
 pub(super) struct Memo {
     pub runs: OnceCell<FxHashMap<Site, SmallVec<[Step; 1]>>>,
     pub configures: OnceCell<Cond>,
-    pub relevant: OnceCell<Cond>,
+    pub of_interest: OnceCell<Cond>,
     pub unread_includes: OnceCell<Cond>,
 
     pub passed_on: Answers<(TargetId, Setting), Rc<[Entry]>>,

@@ -120,8 +120,7 @@ pub fn check(project: &Project, is_selected: &dyn Fn(RuleId) -> bool) -> Vec<Fin
 /// The severity of a fault that is there when `cond` holds: at most a warning if it takes a choice of the user's.
 /// `None` if it cannot happen.
 fn severity_when(model: &Model, cond: Cond, highest: Severity) -> Option<Severity> {
-    (model.can_hold(cond) && !model.logic.is_unfounded(cond))
-        .then(|| if model.holds_by_default(cond) { highest } else { highest.min(Severity::Warning) })
+    model.plainest(cond).map(|(_, is_default)| if is_default { highest } else { highest.min(Severity::Warning) })
 }
 
 /// The finding for a fault that is there when `cond` holds. `None` if it cannot happen.

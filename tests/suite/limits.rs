@@ -1,5 +1,7 @@
 //! Input past one of the limits in `docs/limits.md` is refused with a message that names it.
 
+use cmake_cuda_lint::catalog::Severity;
+
 use crate::harness::*;
 
 const LEGACY: &str = "cmake_minimum_required(VERSION 3.10)\nproject(demo CXX)\nfind_package(CUDA REQUIRED)\n\
@@ -153,6 +155,38 @@ fn no_fault_rests_on_what_blurring_has_forgotten() {
         );
         let tree = with_stub_sources([("CMakeLists.txt".to_owned(), code)].into());
         assert_eq!(Sandbox::new(&tree, &["--select", "invalid-arch"]).lint().unwrap().len(), faults, "{test}");
+    }
+}
+
+fn severities(rule: &str, code: &str) -> Vec<Severity> {
+    let tree = with_stub_sources([("CMakeLists.txt".to_owned(), format!("project(demo CXX CUDA)\n{code}"))].into());
+    Sandbox::new(&tree, &["--select", rule]).lint().unwrap().into_iter().map(|finding| finding.severity).collect()
+}
+
+fn any_of_options(group: &str, count: usize) -> String {
+    (0..count).map(|index| format!("{group}_{index}")).collect::<Vec<_>>().join(" OR ")
+}
+
+#[test]
+fn a_switch_keeps_its_default_when_its_conditions_are_blurred() {
+    let turn_on = |group| {
+        let [outer, inner] = ["OUTER", "INNER"].map(|name| any_of_options(&format!("{name}{group}"), 7));
+        format!("if({outer})\nif({inner})\nset(EXTRA ON)\nendif()\nendif()\n")
+    };
+    let fault = "add_executable(app main.cu)\nset_property(TARGET app PROPERTY CUDA_ARCHITECTURES 75-)";
+    let code = format!("set(EXTRA OFF)\n{}if(EXTRA)\n{fault}\nendif()\n", (0..6).map(turn_on).collect::<String>());
+    assert_eq!(severities("invalid-arch", &code), [Severity::Warning]);
+}
+
+#[test]
+fn a_blurred_test_does_not_go_by_the_defaults_where_an_option_is_on() {
+    for (repair, faults) in [("set(CMAKE_POSITION_INDEPENDENT_CODE ON)", 0), ("", 1)] {
+        let code = format!(
+            "option(GPU \"\" OFF)\nif(GPU OR {})\n{repair}\nendif()\nif(GPU)\nadd_library(kernels STATIC kernels.cu)\n\
+             add_library(api SHARED api.cpp)\ntarget_link_libraries(api kernels)\nendif()\n",
+            any_of_options("OTHER", 20)
+        );
+        assert_eq!(severities("missing-pic", &code).len(), faults, "{repair}");
     }
 }
 
