@@ -218,6 +218,15 @@ impl<'f> Model<'f> {
             && self.entails(step.cond, earlier.cond)
     }
 
+    /// Whether the variables that a search sets, apart from its cache entries, are always there at `step`.
+    pub fn has_results_of(&self, package: Package, step: Step) -> bool {
+        let is_still_running = |frame: FrameId| self.stack(step).any(|outer| outer.frame == frame);
+        let is_kept =
+            |outer: Step| self.frame(outer.frame).kind != FrameKind::Function || is_still_running(outer.frame);
+        self.searches_for(package)
+            .any(|search| self.precedes(search.step, step) && self.stack(search.step).all(is_kept))
+    }
+
     /// Where a reader looks for a target: at the command that makes it, or at the call of the function that does.
     pub fn place_of(&self, target: &Target) -> Span {
         if let Some(recipes) = &self.recipes {

@@ -91,7 +91,7 @@ fn take_from_toolkit(model: &Model, editor: &mut Editor, span: Span, uses: &[&En
     let is_whole = uses.iter().all(|entry| entry.word.text == text);
     let library = ["/lib64", "/lib/x64", "/lib"].iter().find_map(|folder| inner.strip_prefix(folder));
     for &step in model.runs(site) {
-        let has_findcuda = model.searches_for(Package::FindCuda).any(|search| model.precedes(search.step, step));
+        let has_findcuda = model.has_results_of(Package::FindCuda, step);
         let path = match (inner, library.filter(|it| it.is_empty() || it.starts_with('/'))) {
             ("/include", _) if is_whole && has_findcuda => "${CUDA_INCLUDE_DIRS}".to_owned(),
             ("/include", _) if is_whole => "${CUDAToolkit_INCLUDE_DIRS}".to_owned(),

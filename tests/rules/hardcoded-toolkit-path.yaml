@@ -71,3 +71,13 @@ cases:
         include_directories(${headers})
       endif()
       add_executable(app main.cu)
+  no fix where FindCUDA's results end with a function:
+    cmake: |
+      cmake_minimum_required(VERSION 3.10)
+      project(demo CXX)
+      function(find_cuda)
+        find_package(CUDA REQUIRED)
+      endfunction()
+      find_cuda()
+      include_directories(/usr/local/cuda/include) #~ warning
+      add_executable(app main.cpp)

@@ -101,3 +101,19 @@ cases:
         add_executable(app main.cpp)
         target_link_libraries(app PRIVATE OpenMP::OpenMP_CXX)
       endif()
+  the package is found in a function:
+    cmake: |
+      function(find_threads)
+        find_package(OpenMP REQUIRED)
+      endfunction()
+      find_threads()
+      add_executable(app loop.cu)
+      target_link_libraries(app OpenMP::OpenMP_CXX) #~ warning
+    fixed-unsafely: |
+      function(find_threads)
+        find_package(OpenMP REQUIRED)
+      endfunction()
+      find_threads()
+      add_executable(app loop.cu)
+      target_link_libraries(app OpenMP::OpenMP_CXX)
+      target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)

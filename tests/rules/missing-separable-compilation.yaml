@@ -274,3 +274,18 @@ cases:
       endif()
       set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
     build: fails
+  set from a variable that may be empty:
+    cmake: |
+      if(USE_RDC)
+        set(separable ON)
+      endif()
+      add_executable(app nested.cu) #~ error
+      set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION "${separable}")
+    fixed: |
+      if(USE_RDC)
+        set(separable ON)
+      endif()
+      add_executable(app nested.cu)
+      set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION "${separable}")
+      set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+    build: fails

@@ -39,14 +39,26 @@ fn statements(text: &str) -> Vec<String> {
     starts.map(|at| format!("{}\n", files.text(span(at).to(span(script.statement_end(at)))))).collect()
 }
 
-/// One project's files, with statements of other projects put among those of its top file.
+/// What a statement may be put inside.
+const BLOCKS: [(&str, &str); 5] = [
+    ("", ""),
+    ("if(EXTRA)\n", "endif()\n"),
+    ("if(NOT EXTRA)\n", "endif()\n"),
+    ("foreach(round 1 2)\n", "endforeach()\n"),
+    ("function(wrapper)\n", "endfunction()\nwrapper()\n"),
+];
+
+/// One project's files. Its top file gains statements of other projects, and some of its own move into blocks.
 fn spliced_projects() -> impl Strategy<Value = (String, Index)> {
     let tops: Vec<Vec<String>> = trees().iter().map(|tree| statements(&tree[TOP])).collect();
-    let grafts = prop::collection::vec((any::<Index>(), select(tops.concat())), 1..6);
-    (any::<Index>(), grafts).prop_map(move |(base, grafts)| {
+    let graft = (any::<Index>(), prop::option::of(select(tops.concat())), select(&BLOCKS[..]));
+    (any::<Index>(), prop::collection::vec(graft, 1..6)).prop_map(move |(base, grafts)| {
         let mut statements = base.get(&tops).clone();
-        for (place, graft) in grafts {
-            statements.insert(place.index(statements.len() + 1), graft);
+        for (place, graft, (open, close)) in grafts {
+            let place = place.index(statements.len() + 1);
+            let moved = || statements.drain(place..statements.len().min(place + 1)).collect();
+            let statement = graft.unwrap_or_else(moved);
+            statements.insert(place, [open, &statement, close].concat());
         }
         (statements.concat(), base)
     })

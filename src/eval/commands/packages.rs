@@ -37,7 +37,7 @@ impl Evaluator<'_, '_> {
                 let flag = self.either(self.model.machine.msvc, "-openmp", "-fopenmp");
                 ["OpenMP_C_FLAGS", "OpenMP_CXX_FLAGS"]
                     .into_iter()
-                    .for_each(|it| self.bind(it, Binding::of(flag.clone())));
+                    .for_each(|it| self.set_cache(&it.into(), Binding::of(flag.clone())));
             }
             _ if CMAKE.plain_packages.contains(name) => {}
             _ => self.mark_unread(UnreadKind::Package),

@@ -171,7 +171,7 @@ fn fix(project: &Project, needs: &[Need]) -> Option<Fix> {
         match *need {
             Need::Library(target, library) => kind = kind.max(link_from_toolkit(model, &mut editor, target, library)?),
             Need::FindCudasFolders(target) => {
-                model.searches_for(Package::FindCuda).find(|search| model.precedes(search.step, target.step))?;
+                model.has_results_of(Package::FindCuda, target.step).then_some(())?;
                 add_folder(model, &mut editor, target, "${CUDA_INCLUDE_DIRS}")?;
             }
             // The migration brings the folder by itself.

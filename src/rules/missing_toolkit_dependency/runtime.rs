@@ -98,7 +98,7 @@ fn runtime_call<'a>(model: &'a Model, program: &'a Target) -> Option<(&'a Source
 }
 
 fn uses_findcuda(model: &Model, target: &Target) -> bool {
-    !target.is_native() && model.searches_for(Package::FindCuda).any(|search| model.precedes(search.step, target.step))
+    !target.is_native() && model.has_results_of(Package::FindCuda, target.step)
 }
 
 fn help(model: &Model, user: &Target) -> String {

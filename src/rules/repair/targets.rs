@@ -67,7 +67,9 @@ pub fn set_property(model: &Model, editor: &mut Editor, targets: &[&Target], nam
     let mut unset = Vec::new();
     for &target in targets {
         let contrary = |property: &&Property| {
-            !property.steps.is_empty() && property.value.pieces.iter().any(|it| is_false_constant(&it.text) == is_on)
+            let may_be_empty = |step: &Step| !model.entails(step.cond, property.value.presence(&model.logic));
+            let is_contrary = property.value.pieces.iter().any(|it| is_false_constant(&it.text) == is_on);
+            property.steps.iter().any(|step| is_contrary || may_be_empty(step))
         };
         let Some(property) = target.properties.get(name).filter(contrary) else {
             unset.push(target);
