@@ -450,3 +450,18 @@ a package, beside that of a bundled library:
       install(TARGETS bundled EXPORT ${export_name})
       install(EXPORT ${export_name} DESTINATION share)
       configure_file(Config.cmake.in bundledConfig.cmake @ONLY)
+
+one source in two programs:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(tool main.cu OPTIONS -DTOOL)
+    cuda_add_executable(app main.cu OPTIONS -DAPP)
+
+flags in an earlier directory that compiles nothing:
+  cmake: |
+    add_subdirectory(docs)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+  files:
+    docs/CMakeLists.txt: |
+      list(APPEND CUDA_NVCC_FLAGS -DELSEWHERE)

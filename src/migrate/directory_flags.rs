@@ -312,8 +312,8 @@ impl<'a> Plan<'a> {
         let (runs, is_host) = (self.model.runs(write.site), !write.variable.starts_with(NVCC_FLAGS));
         let (reaches, is_late) = self.timing(write.site);
         let is_early = runs.iter().any(|&run| self.is_before_setup(run));
-        // The cache entry is there already.
-        if (is_late && !reaches) || (write.is_default && (is_host || !is_early)) {
+        // It reaches no call and cannot stay where it is, or the cache entry is there already.
+        if ((is_late || is_early) && !reaches) || (write.is_default && (is_host || !is_early)) {
             return Some((None, false));
         }
         let earlier = rewrites[..at]

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copy::{BuildTree, read_text};
 use super::process;
@@ -68,10 +68,22 @@ pub fn calls_by_target(tree: &BuildTree) -> Result<Vec<(String, Vec<Call>)>, Str
         for (line, compiles) in recipes(&makefile) {
             add_calls(tree, &split(&line), compiles, &mut calls)?;
         }
+        drop_unlinked_objects(&mut calls);
         let name = paths::file_name(folder);
         Ok((name.strip_suffix(".dir").unwrap_or(name).to_owned(), calls))
     };
     list.lines().map(of_target).collect()
+}
+
+/// FindCUDA attaches its rule to the source, so each target that lists the source has the rule of the first one too.
+fn drop_unlinked_objects(calls: &mut Vec<Call>) {
+    let links = calls.iter().filter(|call| call.tool == Tool::Linker);
+    let linked: FxHashSet<String> =
+        links.flat_map(|call| &call.arguments).map(|it| paths::file_name(it).into()).collect();
+    let is_stray = |name: &str| name.contains("_generated_") && name.ends_with(".o") && !linked.contains(name);
+    let makes_stray =
+        |call: &Call| call.arguments.windows(2).any(|it| it[0] == "-o" && is_stray(paths::file_name(&it[1])));
+    calls.retain(|call| linked.is_empty() || !makes_stray(call));
 }
 
 /// Each line of each recipe as the shell gets it, and whether it is CMake's own rule for compiling a source.
