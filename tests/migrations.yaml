@@ -465,3 +465,10 @@ flags in an earlier directory that compiles nothing:
   files:
     docs/CMakeLists.txt: |
       list(APPEND CUDA_NVCC_FLAGS -DELSEWHERE)
+
+a standard that is chosen after the objects are compiled:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_compile(objects kernel.cu)
+    list(APPEND CUDA_NVCC_FLAGS -std=c++14)
+    add_library(kernels STATIC host.cpp ${objects})

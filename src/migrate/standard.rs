@@ -5,7 +5,8 @@ use super::Plan;
 use super::makers::MakerKind;
 use super::template::as_code;
 use crate::catalog::CMAKE;
-use crate::model::{Cond, Flag, LegacyCompile, Separators, Setting, Step, Target, Word};
+use crate::model::{CompileId, Cond, Flag, LegacyCompile, Separators, Setting, Step, Target, Word};
+use crate::syntax::Site;
 
 const VARIABLE: &str = "CMAKE_CUDA_STANDARD";
 const PROPERTY: &str = "CUDA_STANDARD";
@@ -128,6 +129,7 @@ impl Plan<'_> {
         let is_standard = |flag: &&Flag| flag.name == "std" && standard_of(&flag.value).is_some();
         let writes: Vec<_> =
             (self.nvcc_writes.iter().filter(|it| it.suffix().is_empty() && !it.is_for_parent && !it.is_default))
+                .filter(|write| !self.runs_between_objects_and_target(write.site))
                 .flat_map(|write| write.flags.iter().filter(is_standard).map(|flag| (write.site, flag.clone())))
                 .filter(|_| (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes())
                 .collect();
@@ -155,6 +157,16 @@ impl Plan<'_> {
             self.take(flag);
         }
         writes.iter().any(|(site, _)| self.model.runs(*site).iter().any(|&run| self.is_before_setup(run)))
+    }
+
+    /// A setting made there would reach the sources of `cuda_compile`, which the flag has not.
+    fn runs_between_objects_and_target(&self, site: Site) -> bool {
+        let is_between = |run: &Step, target: &Target| {
+            let is_earlier = |&id: &CompileId| self.sees(*run, self.model.compile(id).step);
+            self.sees(target.step, *run) && target.compiles().iter().any(is_earlier)
+        };
+        let mut targets = self.makers.iter().filter(|it| it.kind == MakerKind::Consumer).flat_map(|it| &it.targets);
+        targets.any(|target| self.model.runs(site).iter().any(|run| is_between(run, target)))
     }
 
     /// `-std=c++11` is among the host's flags only sometimes, so the setting goes beside it.
