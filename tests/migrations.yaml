@@ -472,3 +472,41 @@ a standard that is chosen after the objects are compiled:
     cuda_compile(objects kernel.cu)
     list(APPEND CUDA_NVCC_FLAGS -std=c++14)
     add_library(kernels STATIC host.cpp ${objects})
+
+a search in a macro, and options that a function passes on:
+  cmake: |
+    macro(find_cuda)
+      find_package(CUDA REQUIRED)
+    endmacro()
+    find_cuda()
+    list(APPEND CUDA_NVCC_FLAGS -DTWICE -DTWICE)
+    list(REMOVE_DUPLICATES CUDA_NVCC_FLAGS)
+    cuda_add_executable(app main.cu OPTIONS -DOWN)
+
+a macro's parameter with the name of a new loop's variable:
+  cmake: |
+    macro(find_cuda config)
+      find_package(CUDA REQUIRED)
+    endmacro()
+    find_cuda(fast)
+    set(CUDA_PROPAGATE_HOST_FLAGS OFF)
+    cuda_add_executable(app main.cu)
+
+a C++11 flag that only Windows hands on:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -std=c++11")
+    if(UNIX)
+      set(CUDA_PROPAGATE_HOST_FLAGS OFF)
+    endif()
+    cuda_add_executable(app main.cu)
+
+a C++11 flag that an option keeps back:
+  configurations: [-DOWN_FLAGS=ON, -DOWN_FLAGS=OFF]
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -std=c++11")
+    if(OWN_FLAGS)
+      set(CUDA_PROPAGATE_HOST_FLAGS OFF)
+    endif()
+    cuda_add_executable(app main.cu)

@@ -4,7 +4,7 @@ use super::Plan;
 use super::anchors::Anchor;
 use super::makers::MakerKind;
 use super::runtime::Runtime;
-use crate::model::{Package, Search, Step};
+use crate::model::{FrameKind, Package, Search, Step};
 use crate::syntax::Site;
 
 const FIND_NVCC: &str = "\
@@ -163,6 +163,7 @@ impl<'a> Plan<'a> {
         }
         for anchor in self.setup.anchors.clone() {
             let mut code = self.anchor_code(&anchor);
+            self.check_loop_variables(anchor.step.site, &code);
             let replaces_search = anchor.search == Some(anchor.step.site);
             if replaces_search {
                 self.keep_comment_of_search(anchor.step.site, &mut code);
@@ -190,15 +191,28 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// In a macro, a parameter hides a variable of the same name.
+    fn check_loop_variables(&mut self, site: Site, code: &str) {
+        let around = self.files.script_of(site).enclosing(site.index).map(|it| self.files.command(site.with_index(it)));
+        let mut parameters = around.filter(|it| it.name == "macro").flat_map(|it| it.arguments.iter().skip(1));
+        if let Some(hiding) = parameters.find(|it| code.contains(&format!("foreach({} ", self.files.text(it.content))))
+        {
+            self.block(hiding.span, "this parameter would hide a variable of the new code", "rename it");
+        }
+    }
+
     /// Functions follow the one anchor if that always comes before their callers, and else the top `project()` and minimum.
     fn write_functions(&mut self) {
         let functions = std::mem::take(&mut self.setup.functions);
         let callers =
             self.makers.iter().filter(|maker| maker.kind != MakerKind::Objects).flat_map(|it| self.model.runs(it.site));
+        // A macro would replace the function's `${ARGN}` with its own.
+        let is_outside_macro = |step: &Step| self.model.frame(step.frame).kind != FrameKind::Macro;
         let site = match &self.setup.anchors[..] {
             _ if functions.is_empty() => return,
             [anchor]
                 if anchor.search == Some(anchor.step.site)
+                    && is_outside_macro(&anchor.step)
                     && callers.clone().all(|it| self.model.precedes(anchor.step, *it)) =>
             {
                 Some(anchor.step.site)
@@ -207,7 +221,7 @@ impl<'a> Plan<'a> {
             _ => {
                 let minimum = self.model.minimums.first().map(|(step, _)| *step).filter(|it| it.directory.0 == 0);
                 let opening = minimum.into_iter().chain(self.project_step()).filter(|it| it.cond.is_true());
-                opening.max_by_key(|step| step.order).map(|step| step.site)
+                opening.filter(is_outside_macro).max_by_key(|step| step.order).map(|step| step.site)
             }
         };
         for code in functions {

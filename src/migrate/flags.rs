@@ -7,7 +7,7 @@ use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::{SourceKind, tests_macro};
 use crate::files::{paths, side_by_side};
-use crate::model::{Cond, Flag, LegacyCompile, Sink, Step};
+use crate::model::{Cond, Flag, LegacyCompile, Sink, Step, Write};
 use crate::syntax::{Quoting, Site};
 
 pub const NVCC_FLAGS: &str = "CUDA_NVCC_FLAGS";
@@ -189,6 +189,15 @@ impl<'a> Plan<'a> {
         writes.iter().any(is_used)
     }
 
+    /// Whether the build type is changed after a call has read it.
+    pub(super) fn has_late_build_type(&self) -> bool {
+        self.compiles.iter().any(|compile| {
+            let last = self.model.directory(compile.step.directory).build_types;
+            let stays = compile.build_types.into_iter().zip(last).map(|(seen, last)| self.logic.and(seen, last));
+            !self.model.entails(compile.step.cond, self.logic.any(stays))
+        })
+    }
+
     /// Tells of flags that FindCUDA has dropped by accident, and that now do what they say.
     fn note_restored_flags(&mut self) {
         let model = self.model;
@@ -202,6 +211,12 @@ impl<'a> Plan<'a> {
         };
         if !model.searches.is_empty() && !self.compiles.iter().all(|compile| is_seen(compile)) {
             self.note("CUDA sources outside the scope of the search for CUDA now get their build type's flags, such as -DNDEBUG.");
+        }
+        let is_late = |write: &Write| self.compiles.iter().any(|compile| self.sees(write.step, compile.step));
+        if model.writes_to("CMAKE_BUILD_TYPE").any(is_late) && self.has_late_build_type() {
+            self.note(
+                "CUDA sources now follow the CMAKE_BUILD_TYPE that is set after their target, as C++ sources do.",
+            );
         }
     }
 

@@ -161,14 +161,7 @@ impl Plan<'_> {
             per_build_type: nvcc && self.uses.has_text("CUDA_NVCC_FLAGS_"),
             host_per_build_type: !is_off && (blanks || !host_variants.is_empty()),
             debug_default: self.has_debug_default(&debug_steps),
-            late_build_type: self.compiles.iter().any(|it| {
-                !model.entails(
-                    it.step.cond,
-                    self.logic.any((0..5).map(|at| {
-                        self.logic.and(it.build_types[at], model.directory(it.step.directory).build_types[at])
-                    })),
-                )
-            }),
+            late_build_type: self.has_late_build_type(),
             device_link: self.compiles.iter().any(|compile| self.needs_device_link_flags(compile)),
             arguments: self
                 .makers

@@ -100,8 +100,7 @@ impl Plan<'_> {
         let is_same = names.into_iter().all(|name| !self.may_change(name, outermost, anchor.step))
             && references(code).into_iter().all(|(_, name)| !self.may_change(&code[name], *run, anchor.step));
         let is_in_macro = model.frame(run.frame).kind == FrameKind::Macro || model.is_in_function(*run);
-        let is_above = model.is_within(anchor.step.directory, run.directory);
-        (model.entails(anchor.step.cond, outermost.cond) && is_above && !is_in_macro && is_same).then_some(moved)
+        (model.entails(anchor.step.cond, outermost.cond) && !is_in_macro && is_same).then_some(moved)
     }
 
     /// Whether a variable may have another value at one step than at the other.

@@ -1,11 +1,16 @@
 //! The C++ standard of CUDA sources. FindCUDA takes it from nvcc's flags, or from `-std=c++11` among the host's, and
 //! else leaves it to nvcc. The language takes `CUDA_STANDARD`, or else the C++ one.
 
+use std::collections::BTreeSet;
+
 use super::Plan;
+use super::flags::PROPAGATES;
 use super::makers::MakerKind;
 use super::template::as_code;
 use crate::catalog::CMAKE;
-use crate::model::{CompileId, Cond, Flag, LegacyCompile, Separators, Setting, Step, Target, Word};
+use crate::model::{
+    CompileId, Cond, Flag, LegacyCompile, Separators, Setting, Step, Target, Word, Write, WriteKind, is_false_constant,
+};
 use crate::syntax::Site;
 
 const VARIABLE: &str = "CMAKE_CUDA_STANDARD";
@@ -98,7 +103,9 @@ impl Plan<'_> {
             Some("11")
         } else {
             let words = open.iter().flat_map(|(cond, words)| {
-                words.iter().filter(|it| self.model.can_hold(self.logic.and(*cond, it.cond)))
+                words
+                    .iter()
+                    .filter(|it| self.model.can_hold(self.logic.all([*cond, it.cond, !self.model.machine.windows])))
             });
             early |= self.follow_host_cxx11(words.cloned().collect(), &flags, is_free);
             is_inherited.then_some(NVCC_DEFAULT)
@@ -176,12 +183,14 @@ impl Plan<'_> {
         let others = flags.iter().filter(|flag| flag.value != "c++11");
         let first_flag = others.filter_map(|flag| first_run(&flag.words[0])).map(|run| run.order).min();
         let runs: Vec<Option<Step>> = words.iter().map(first_run).collect();
-        let mut is_early = false;
+        let (mut is_early, mut opt_outs) = (false, BTreeSet::new());
         for (word, run) in words.iter().zip(runs) {
             let is_direct =
                 |run: &Step| self.flow.assigned_variable(run.site).is_some_and(|it| it.starts_with("CMAKE_CXX_FLAGS"));
-            match run.filter(|run| is_free && is_direct(run) && first_flag.is_none_or(|order| run.order < order)) {
-                Some(run) => {
+            let run = run.filter(|run| is_free && is_direct(run) && first_flag.is_none_or(|order| run.order < order));
+            match run.and_then(|run| Some((run, self.opt_outs_after(run, flags)?))) {
+                Some((run, sites)) => {
+                    opt_outs.extend(sites);
                     is_early |= self.is_before_setup(run);
                     self.editor.insert_after(run.site, format!("set({VARIABLE} 11)"));
                 }
@@ -192,6 +201,28 @@ impl Plan<'_> {
                 ),
             }
         }
+        opt_outs.into_iter().for_each(|site| self.editor.insert_after(site, format!("set({VARIABLE} {NVCC_DEFAULT})")));
         is_early
+    }
+
+    /// The commands that keep the host flags of `run` from nvcc. `None` if a setting beside them could not do the same.
+    fn opt_outs_after(&self, run: Step, flags: &[Flag]) -> Option<Vec<Site>> {
+        let model = self.model;
+        let keeps_back = |compile: &&LegacyCompile| {
+            let is_missed = self.logic.all([run.cond, self.without_flag(compile), !compile.propagates_host_flags]);
+            self.sees(compile.step, run) && model.can_hold(is_missed)
+        };
+        if !self.compiles.iter().any(keeps_back) {
+            return Some(Vec::new());
+        }
+        let is_plain = |write: &Write| {
+            write.kind == WriteKind::Replace
+                && write.value.known().is_some_and(|text| is_false_constant(&text))
+                && write.step.order > run.order
+                && !self.is_before_setup(write.step)
+        };
+        let has_own_setting = flags.iter().any(|flag| self.is_taken(flag) && model.can_hold(flag.cond));
+        let writes = || model.writes_to(PROPAGATES);
+        (!has_own_setting && writes().all(is_plain)).then(|| writes().map(|write| write.step.site).collect())
     }
 }
