@@ -510,3 +510,28 @@ a C++11 flag that an option keeps back:
       set(CUDA_PROPAGATE_HOST_FLAGS OFF)
     endif()
     cuda_add_executable(app main.cu)
+
+COMPILE_FLAGS that replace earlier ones:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cpp kernel.cu)
+    set_target_properties(app PROPERTIES COMPILE_FLAGS -Os)
+    set_target_properties(app PROPERTIES COMPILE_FLAGS -DHOST)
+
+flags that a subdirectory puts in the cache:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_subdirectory(settings)
+    cuda_add_executable(app main.cu)
+  files:
+    settings/CMakeLists.txt: |
+      set(CUDA_NVCC_FLAGS -DFOR_NVCC CACHE STRING "" FORCE)
+
+C++ flags that a subdirectory sets for its parent:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_subdirectory(settings)
+    cuda_add_executable(app main.cu)
+  files:
+    settings/CMakeLists.txt: |
+      set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -DFOR_BOTH" PARENT_SCOPE)

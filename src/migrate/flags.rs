@@ -7,7 +7,7 @@ use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::{SourceKind, tests_macro};
 use crate::files::{paths, side_by_side};
-use crate::model::{Cond, Flag, LegacyCompile, Sink, Step, Write};
+use crate::model::{Cond, DirectoryId, Flag, LegacyCompile, Sink, Step, Write};
 use crate::syntax::{Quoting, Site};
 
 pub const NVCC_FLAGS: &str = "CUDA_NVCC_FLAGS";
@@ -93,8 +93,20 @@ impl<'a> Plan<'a> {
 
     pub(super) fn sees(&self, later: Step, earlier: Step) -> bool {
         earlier.order < later.order
-            && self.model.is_within(later.directory, earlier.directory)
+            && self.model.is_within(later.directory, self.scope_of(earlier))
             && self.logic.overlap(later.cond, earlier.cond)
+    }
+
+    /// The highest directory that sees what a command sets.
+    fn scope_of(&self, step: Step) -> DirectoryId {
+        let command = self.files.command(step.site);
+        let has =
+            |keyword| command.name == "set" && command.arguments.iter().any(|it| self.files.text(it.span) == keyword);
+        match self.model.directory(step.directory).parent {
+            Some(_) if has("CACHE") => DirectoryId(0),
+            Some(parent) if has("PARENT_SCOPE") && !self.model.is_in_function(step) => parent,
+            _ => step.directory,
+        }
     }
 
     /// The commands that set C++ flags which FindCUDA hands on.

@@ -65,7 +65,9 @@ impl Plan<'_> {
                 ),
                 "add_definitions" => self.guard_definitions(site),
                 _ if (self.project.protection)(command.span).is_some() && self.guard_from_outside(site).is_some() => {}
-                _ if self.files.text(command.span).contains("COMPILE_FLAGS") => self.guard_compile_flags(site),
+                _ if self.files.text(command.span).contains("COMPILE_FLAGS") => {
+                    self.guard_compile_flags(site, &targets)
+                }
                 _ => self.guard_options(site, &arguments),
             }
         }
@@ -235,7 +237,7 @@ impl Plan<'_> {
     }
 
     /// `COMPILE_FLAGS` of a target takes no generator expression.
-    fn guard_compile_flags(&mut self, site: Site) {
+    fn guard_compile_flags(&mut self, site: Site, targets: &[&Target]) {
         let command = self.files.command(site);
         let position = |word: &str| {
             command.arguments.iter().position(|argument| self.files.text(argument.content).starts_with(word))
@@ -262,6 +264,15 @@ impl Plan<'_> {
                 reader,
                 "`COMPILE_FLAGS` must be kept from nvcc, but the project reads it back",
                 "use `target_compile_options`",
+            );
+        }
+        let is_set_here =
+            |it: &&&Target| it.settings.get(Setting::RawFlags).iter().any(|entry| entry.step.site == site);
+        if let Some(replacing) = targets.iter().filter(is_set_here).find_map(|target| target.replaces_raw_flags) {
+            return self.block_at(
+                replacing,
+                "`COMPILE_FLAGS` must be kept from nvcc, but this replaces an earlier value",
+                "set it once, or use `target_compile_options`",
             );
         }
         if command.name == "set_property" || command.arguments.len() == end + 3 {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{Cond, Step, Value, Word};
-use crate::syntax::Span;
+use crate::syntax::{Site, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DirectoryId(pub u32);
@@ -156,6 +156,8 @@ pub struct Target {
     pub properties: Properties,
     /// Each `target_link_libraries`, and whether it has a keyword.
     pub link_calls: Vec<(Step, bool)>,
+    /// A command that has replaced earlier `COMPILE_FLAGS`.
+    pub replaces_raw_flags: Option<Site>,
     pub is_installed: bool,
     /// Code that we cannot read was given the target, and may have changed anything about it.
     pub is_opaque: bool,
@@ -175,6 +177,7 @@ impl Target {
             settings,
             properties,
             link_calls,
+            replaces_raw_flags: None,
             is_installed,
             is_opaque,
         }

@@ -138,6 +138,11 @@ impl Evaluator<'_, '_> {
         let (logic, step) = (self.logic, self.step());
         let guard = self.guard_for(owner);
         let is_rewritten = setting == Setting::RawFlags && change == Change::Replace;
+        if let (true, &Owner::Target(id)) = (is_rewritten, owner) {
+            let target = &mut self.model.targets[id.0];
+            let replaces = target.settings.get(setting).iter().any(|old| logic.overlap(old.word.cond, step.cond));
+            target.replaces_raw_flags = replaces.then_some(step.site).or(target.replaces_raw_flags);
+        }
         let unknown = entries.iter().find(|it| is_rewritten && it.word.is_only(Unknown::Other));
         if let (Some(unknown), &Owner::Target(id)) = (unknown, owner)
             && self.has_uncertain_host_flags(owner)
