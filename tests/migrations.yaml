@@ -535,3 +535,14 @@ C++ flags that a subdirectory sets for its parent:
   files:
     settings/CMakeLists.txt: |
       set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -DFOR_BOTH" PARENT_SCOPE)
+
+an architecture that a function puts in the cache:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    function(choose_gpu)
+      if(NOT OLD_GPU)
+        set(CUDA_NVCC_FLAGS "-gencode=arch=compute_89,code=sm_89;-std=c++14" CACHE STRING "" FORCE)
+      endif()
+    endfunction()
+    choose_gpu()
+    cuda_add_executable(app main.cu)

@@ -190,7 +190,9 @@ impl<'a> Plan<'a> {
         let mut writes: Vec<(Assignment, Addition)> = Vec::new();
         for write in self.nvcc_writes.clone() {
             let addition = self.addition(&write.flags, &mut carriers)?;
-            if !addition.flags.is_empty() && (!write.suffix().is_empty() || write.is_for_parent || write.is_default) {
+            if !addition.flags.is_empty()
+                && (!write.suffix().is_empty() || self.reaches_out(write.site) || write.is_default)
+            {
                 return None;
             }
             let drops_earlier = write.replaces

@@ -333,16 +333,11 @@ impl<'a> Plan<'a> {
             return Some((None, false));
         }
         let is_local = runs.iter().any(|&run| self.model.is_in_function(run));
-        let reaches_out = |run: &Step| {
-            let mut outside = self.compiles.iter().filter(|it| !self.model.is_within(it.step.directory, run.directory));
-            outside.any(|compile| self.sees(compile.step, *run))
-        };
         if is_late
             || is_local
-            || runs.iter().any(reaches_out)
+            || self.reaches_out(write.site)
             || drops_others
             || is_out_of_order
-            || write.is_for_parent
             || write.is_default
             || (is_host && !self.owns(write.site))
         {

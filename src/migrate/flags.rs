@@ -97,16 +97,28 @@ impl<'a> Plan<'a> {
             && self.logic.overlap(later.cond, earlier.cond)
     }
 
+    fn sets_with(&self, site: Site, keyword: &str) -> bool {
+        let command = self.files.command(site);
+        command.name == "set" && command.arguments.iter().any(|it| self.files.text(it.span) == keyword)
+    }
+
     /// The highest directory that sees what a command sets.
     fn scope_of(&self, step: Step) -> DirectoryId {
-        let command = self.files.command(step.site);
-        let has =
-            |keyword| command.name == "set" && command.arguments.iter().any(|it| self.files.text(it.span) == keyword);
         match self.model.directory(step.directory).parent {
-            Some(_) if has("CACHE") => DirectoryId(0),
-            Some(parent) if has("PARENT_SCOPE") && !self.model.is_in_function(step) => parent,
+            Some(_) if self.sets_with(step.site, "CACHE") => DirectoryId(0),
+            Some(parent) if self.sets_with(step.site, "PARENT_SCOPE") && !self.model.is_in_function(step) => parent,
             _ => step.directory,
         }
+    }
+
+    /// Whether a call sees what a command sets, and would not see a plain variable that is set beside it.
+    pub(super) fn reaches_out(&self, site: Site) -> bool {
+        let is_outside = |compile: &LegacyCompile, run: Step| {
+            !self.model.is_within(compile.step.directory, run.directory) || self.model.is_in_function(run)
+        };
+        let reaches = |&run: &Step| self.compiles.iter().any(|it| self.sees(it.step, run) && is_outside(it, run));
+        self.sets_with(site, "PARENT_SCOPE")
+            || (self.sets_with(site, "CACHE") && self.model.runs(site).iter().any(reaches))
     }
 
     /// The commands that set C++ flags which FindCUDA hands on.

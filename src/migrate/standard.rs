@@ -134,12 +134,14 @@ impl Plan<'_> {
     /// Turns each `-std` into a setting where it stands. Returns whether one comes before the language is enabled.
     fn move_standard_flags(&mut self, seen: &[Flag], is_free: bool, is_already_set: bool) -> bool {
         let is_standard = |flag: &&Flag| flag.name == "std" && standard_of(&flag.value).is_some();
-        let writes: Vec<_> =
-            (self.nvcc_writes.iter().filter(|it| it.suffix().is_empty() && !it.is_for_parent && !it.is_default))
-                .filter(|write| !self.runs_between_objects_and_target(write.site))
-                .flat_map(|write| write.flags.iter().filter(is_standard).map(|flag| (write.site, flag.clone())))
-                .filter(|_| (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes())
-                .collect();
+        let writes: Vec<_> = (self
+            .nvcc_writes
+            .iter()
+            .filter(|it| it.suffix().is_empty() && !self.reaches_out(it.site) && !it.is_default))
+        .filter(|write| !self.runs_between_objects_and_target(write.site))
+        .flat_map(|write| write.flags.iter().filter(is_standard).map(|flag| (write.site, flag.clone())))
+        .filter(|_| (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes())
+        .collect();
         let options: Vec<_> = (self.makers.iter().enumerate().filter(|(_, maker)| maker.kind != MakerKind::Objects))
             .flat_map(|(at, maker)| maker.common_options().filter(is_standard).map(move |flag| (at, flag.clone())))
             .collect();
@@ -185,8 +187,10 @@ impl Plan<'_> {
         let runs: Vec<Option<Step>> = words.iter().map(first_run).collect();
         let (mut is_early, mut opt_outs) = (false, BTreeSet::new());
         for (word, run) in words.iter().zip(runs) {
-            let is_direct =
-                |run: &Step| self.flow.assigned_variable(run.site).is_some_and(|it| it.starts_with("CMAKE_CXX_FLAGS"));
+            let is_direct = |run: &Step| {
+                self.flow.assigned_variable(run.site).is_some_and(|it| it.starts_with("CMAKE_CXX_FLAGS"))
+                    && !self.reaches_out(run.site)
+            };
             let run = run.filter(|run| is_free && is_direct(run) && first_flag.is_none_or(|order| run.order < order));
             match run.and_then(|run| Some((run, self.opt_outs_after(run, flags)?))) {
                 Some((run, sites)) => {
