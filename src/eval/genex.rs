@@ -6,7 +6,7 @@ use std::vec::IntoIter;
 use smol_str::format_smolstr;
 
 use super::Evaluator;
-use crate::model::{Cond, Piece, PieceKind, Separators, Unknown, Value};
+use crate::model::{Cond, Piece, PieceKind, Separators, Unknown, Value, Word};
 use crate::syntax::{MAX_NESTING, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -171,9 +171,14 @@ impl Evaluator<'_, '_> {
 
     fn variable_is_among(&mut self, name: &str, options: &[Value]) -> Cond {
         let value = self.value_of(name);
-        self.any_form(&value, |this, word| match word.known() {
-            Some(text) => Cond::from(options.iter().any(|option| option.render().eq_ignore_ascii_case(text))),
-            None => this.fact(word, &format_smolstr!("is `{}`", options[0].render())),
+        let options: Vec<Word> = options.iter().flat_map(|option| option.forms(self.logic, Cond::TRUE)).collect();
+        self.any_form(&value, |this, word| {
+            let is_meant = |option: &Word| match (word.known(), option.known()) {
+                (Some(text), Some(wanted)) => Cond::from(wanted.eq_ignore_ascii_case(text)),
+                _ => this.is_equal(word, option),
+            };
+            let meant: Vec<Cond> = options.iter().map(is_meant).collect();
+            this.logic.any(options.iter().zip(meant).map(|(option, meant)| this.logic.and(option.cond, meant)))
         })
     }
 }

@@ -117,3 +117,8 @@ cases:
       add_executable(app loop.cu)
       target_link_libraries(app OpenMP::OpenMP_CXX)
       target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
+  nvcc gets it for whichever build type is chosen:
+    cmake: |
+      string(APPEND CMAKE_CXX_FLAGS " -fopenmp")
+      add_executable(app loop.cu)
+      target_compile_options(app PRIVATE "$<$<CONFIG:${CMAKE_BUILD_TYPE}>:-Xcompiler=-fopenmp>")
