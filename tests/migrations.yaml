@@ -546,3 +546,13 @@ an architecture that a function puts in the cache:
     endfunction()
     choose_gpu()
     cuda_add_executable(app main.cu)
+
+subdirs, which CMake enters after the flags below it:
+  cmake: |
+    subdirs(tools)
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -DLATER -arch=sm_80)
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -DFOR_BOTH")
+  files:
+    tools/CMakeLists.txt: |
+      cuda_add_executable(app main.cu)

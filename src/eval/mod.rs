@@ -77,6 +77,8 @@ struct Evaluator<'e, 'f> {
     frame: FrameId,
     /// The body of each call and the start of each file that is running, with the condition it was entered under.
     stack: Vec<(Site, Cond)>,
+    /// The folders that the running directory has given to `subdirs()`, which CMake enters at its end.
+    postponed: Vec<(Step, Arg)>,
     flow: flow::Flow,
     budget: limits::Budget,
 
@@ -117,6 +119,7 @@ impl<'e, 'f> Evaluator<'e, 'f> {
             directory: DirectoryId(0),
             frame: FrameId(0),
             stack: Vec::new(),
+            postponed: Vec::new(),
             flow: Default::default(),
             budget: Default::default(),
             scopes: Default::default(),

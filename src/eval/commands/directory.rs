@@ -26,9 +26,27 @@ impl<'f> Evaluator<'_, 'f> {
         self.bind_text("PROJECT_NAME", "Project");
         self.enter_directory(root, BINARY_ROOT.to_owned());
         if let Some(file) = self.open(entry) {
-            self.in_frame(FrameKind::Directory, start_of(file), |this| this.run_file(file));
+            self.in_frame(FrameKind::Directory, start_of(file), |this| this.run_list_file(file));
         }
         self.leave_directory();
+    }
+
+    /// Runs a directory's own file, and then the directories that it has named in `subdirs()`.
+    fn run_list_file(&mut self, file: &'f File) {
+        let (entry, outer) = (self.cond, std::mem::take(&mut self.postponed));
+        self.run_file(file);
+        for (step, folder) in std::mem::replace(&mut self.postponed, outer) {
+            (self.site, self.cond) = (step.site, step.cond);
+            self.count_command();
+            self.add_subdirectory(&[folder]);
+        }
+        self.cond = entry;
+    }
+
+    pub(super) fn subdirs(&mut self, args: &[Arg]) {
+        let (step, folders) =
+            (self.step(), args.iter().filter(|arg| !matches!(arg.word(), "EXCLUDE_FROM_ALL" | "PREORDER")));
+        self.postponed.extend(folders.map(|folder| (step, folder.clone())));
     }
 
     fn enter_directory(&mut self, path: String, binary_path: String) {
@@ -87,10 +105,8 @@ impl<'f> Evaluator<'_, 'f> {
         let binary = paths::join(&self.model.directory(outer).binary_path, &binary);
         self.in_frame(FrameKind::Directory, start_of(file), |this| {
             this.in_scope(|this| {
-                let entry = this.cond;
                 this.enter_directory(path, binary);
-                this.run_file(file);
-                this.cond = entry;
+                this.run_list_file(file);
                 this.leave_directory();
             })
         });

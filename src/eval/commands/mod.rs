@@ -95,7 +95,7 @@ impl<'e, 'f> Evaluator<'e, 'f> {
             "enable_language" => (Presence(0), Self::enable_language),
             "check_language" => (Text(1), Self::check_language),
             "add_subdirectory" => (Text(1), Self::add_subdirectory),
-            "subdirs" => (Text(usize::MAX), |this, args| args.chunks(1).for_each(|it| this.add_subdirectory(it))),
+            "subdirs" => (Text(usize::MAX), Self::subdirs),
             "include" => (Text(1), Self::include),
             "include_guard" => (Presence(0), Self::include_guard),
             "find_package" | "find_dependency" | "find_host_package" => (Text(1), Self::find_package),
