@@ -101,17 +101,18 @@ fn judge<'a>(
     let targets = [consumer.member.target, library.member.target];
     let [own, theirs] = [consumer, library].map(|copy| settings(model, &copy, cond));
     let differing: Vec<&SmolStr> = own.symmetric_difference(&theirs).collect();
+    let known_difference = differing.iter().find(|setting| !setting.contains("${"));
     if !defines_the_same_symbols(model, targets[0], path, &differing) {
         return None;
     }
     let is_relocatable = targets.iter().any(|target| model.logic.overlap(cond, model.is_relocatable(target)));
     let clashes = is_relocatable || consumer.member.holder.id == library.member.holder.id;
-    let how = match differing.first() {
+    let how = match known_difference {
         _ if is_relocatable => ", as relocatable code".to_owned(),
         Some(setting) if !clashes => format!(", once with `{setting}` and once without"),
         _ => String::new(),
     };
-    let severity = if clashes || !differing.is_empty() { Severity::Error } else { Severity::Warning };
+    let severity = if clashes || known_difference.is_some() { Severity::Error } else { Severity::Warning };
     let (name, [a, b]) = (consumer.source.name(), targets.map(|target| &target.name));
     let message = format!("`{name}` is compiled into `{}` twice{how}: by `{a}` and by `{b}`", root.name);
     let finding = fault(model, RuleId::DuplicateCudaSource, severity, cond, consumer.source.entry.argument, message)?

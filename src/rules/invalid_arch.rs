@@ -60,12 +60,15 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     model.cuda_targets().for_each(|target| overridden_flags(model, target, findings));
 }
 
-/// `-arch=sm_${GPU}`, where users are told to set the variable.
+/// `-arch=sm_${GPU}` or `${GPU}-real`, where users are told to set the variable.
 fn awaits_input(model: &Model, choice: &ArchChoice) -> bool {
     choice.words.iter().flat_map(|word| &word.value.pieces).any(|piece| {
         let next = Span { start: piece.origin.end, end: piece.origin.end.saturating_add(1), ..piece.origin };
         let is_filled = |text: &str| !text.ends_with(['_', '=']) && !text.contains("_,");
-        model.files.text(next) == "$" && !choice.words.last().is_some_and(|word| is_filled(&word.text))
+        let previous = Span { start: piece.origin.start.saturating_sub(1), end: piece.origin.start, ..piece.origin };
+        let lacks_number = choice.flags.is_empty() && choice.words[0].text.starts_with('-');
+        (model.files.text(next) == "$" && !choice.words.last().is_some_and(|word| is_filled(&word.text)))
+            || (model.files.text(previous) == "}" && lacks_number)
     })
 }
 

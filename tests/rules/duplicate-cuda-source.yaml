@@ -196,3 +196,16 @@ cases:
       else()
         target_link_libraries(app PRIVATE kernels)
       endif()
+  a flag that is not known is no sure difference:
+    cmake: |
+      execute_process(COMMAND flags OUTPUT_VARIABLE extra)
+      add_library(kernels STATIC kernels.cu)
+      target_compile_options(kernels PRIVATE ${extra})
+      add_executable(app main.cpp kernels.cu) #~ warning
+      target_link_libraries(app PRIVATE kernels)
+    fixed-unsafely: |
+      execute_process(COMMAND flags OUTPUT_VARIABLE extra)
+      add_library(kernels STATIC kernels.cu)
+      target_compile_options(kernels PRIVATE ${extra})
+      add_executable(app main.cpp)
+      target_link_libraries(app PRIVATE kernels)

@@ -154,3 +154,7 @@ cases:
     cmake: |
       string(APPEND CMAKE_CUDA_FLAGS " -gencode arch=compute_$ENV{SM},code=sm_$ENV{SM}")
       add_executable(app main.cu)
+  an item that awaits a number from the user:
+    cmake: |
+      set(CMAKE_CUDA_ARCHITECTURES $ENV{GPU}-virtual ${OTHER_GPU}-real)
+      add_executable(app main.cu)
