@@ -173,12 +173,14 @@ impl Evaluator<'_, '_> {
         let value = self.value_of(name);
         let options: Vec<Word> = options.iter().flat_map(|option| option.forms(self.logic, Cond::TRUE)).collect();
         self.any_form(&value, |this, word| {
-            let is_meant = |option: &Word| match (word.known(), option.known()) {
-                (Some(text), Some(wanted)) => Cond::from(wanted.eq_ignore_ascii_case(text)),
-                _ => this.is_equal(word, option),
-            };
-            let meant: Vec<Cond> = options.iter().map(is_meant).collect();
-            this.logic.any(options.iter().zip(meant).map(|(option, meant)| this.logic.and(option.cond, meant)))
+            let logic = this.logic;
+            logic.any(options.iter().map(|option| {
+                let is_meant = match (word.known(), option.known()) {
+                    (Some(text), Some(wanted)) => Cond::from(wanted.eq_ignore_ascii_case(text)),
+                    _ => this.is_equal(word, option),
+                };
+                logic.and(option.cond, is_meant)
+            }))
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Where the language is enabled and the toolkit is found: before, and above, all that depends on them.
 
 use super::Plan;
-use crate::model::{FrameKind, Package, Search, Setting, Step, Target, Unknown, Unread, UnreadKind};
+use crate::model::{Package, Search, Setting, Step, Target, Unknown, Unread, UnreadKind};
 use crate::syntax::Site;
 
 /// A place where the language is enabled and the toolkit is found.
@@ -97,8 +97,8 @@ impl<'a> Plan<'a> {
             !self.model.is_in_function(*outer)
                 && dependents.iter().all(|it| self.model.is_within(it.directory, outer.directory))
         };
-        let is_outside_macro = |outer: &Step| self.model.frame(outer.frame).kind != FrameKind::Macro;
-        let step = self.model.stack(first).filter(is_outside_macro).find(is_above_all).unwrap_or(first);
+        let step =
+            self.model.stack(first).filter(|&outer| !self.is_in_macro(outer)).find(is_above_all).unwrap_or(first);
         // The first use may be in a branch that later ones are not in.
         let script = self.files.script_of(step.site);
         let mut statements = std::iter::once(step.site.index)

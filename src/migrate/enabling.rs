@@ -4,7 +4,7 @@ use super::Plan;
 use super::anchors::Anchor;
 use super::makers::MakerKind;
 use super::runtime::Runtime;
-use crate::model::{FrameKind, Package, Search, Step};
+use crate::model::{Package, Search, Step};
 use crate::syntax::Site;
 
 const FIND_NVCC: &str = "\
@@ -207,12 +207,11 @@ impl<'a> Plan<'a> {
         let callers =
             self.makers.iter().filter(|maker| maker.kind != MakerKind::Objects).flat_map(|it| self.model.runs(it.site));
         // A macro would replace the function's `${ARGN}` with its own.
-        let is_outside_macro = |step: &Step| self.model.frame(step.frame).kind != FrameKind::Macro;
         let site = match &self.setup.anchors[..] {
             _ if functions.is_empty() => return,
             [anchor]
                 if anchor.search == Some(anchor.step.site)
-                    && is_outside_macro(&anchor.step)
+                    && !self.is_in_macro(anchor.step)
                     && callers.clone().all(|it| self.model.precedes(anchor.step, *it)) =>
             {
                 Some(anchor.step.site)
@@ -221,7 +220,7 @@ impl<'a> Plan<'a> {
             _ => {
                 let minimum = self.model.minimums.first().map(|(step, _)| *step).filter(|it| it.directory.0 == 0);
                 let opening = minimum.into_iter().chain(self.project_step()).filter(|it| it.cond.is_true());
-                opening.filter(is_outside_macro).max_by_key(|step| step.order).map(|step| step.site)
+                opening.filter(|&step| !self.is_in_macro(step)).max_by_key(|step| step.order).map(|step| step.site)
             }
         };
         for code in functions {

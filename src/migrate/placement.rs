@@ -17,6 +17,11 @@ impl Plan<'_> {
         self.model.stack(step).find(|&outer| !self.model.is_in_function(outer)).unwrap_or(step)
     }
 
+    /// Whether the command stands in a macro's own text, where its parameters and `${ARGN}` are replaced.
+    pub(super) fn is_in_macro(&self, step: Step) -> bool {
+        self.model.frame(step.frame).kind == FrameKind::Macro
+    }
+
     /// The commands that make the targets, and the outputs, which have CUDA sources.
     pub(super) fn reader_steps(&self) -> Vec<Step> {
         let targets = self.makers.iter().filter(|it| it.has_cuda()).flat_map(|it| &it.targets).map(|it| it.step);
@@ -99,8 +104,8 @@ impl Plan<'_> {
         }
         let is_same = names.into_iter().all(|name| !self.may_change(name, outermost, anchor.step))
             && references(code).into_iter().all(|(_, name)| !self.may_change(&code[name], *run, anchor.step));
-        let is_in_macro = model.frame(run.frame).kind == FrameKind::Macro || model.is_in_function(*run);
-        (model.entails(anchor.step.cond, outermost.cond) && !is_in_macro && is_same).then_some(moved)
+        let is_in_body = self.is_in_macro(*run) || model.is_in_function(*run);
+        (model.entails(anchor.step.cond, outermost.cond) && !is_in_body && is_same).then_some(moved)
     }
 
     /// Whether a variable may have another value at one step than at the other.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::Plan;
 use super::flags::PROPAGATES;
 use super::makers::MakerKind;
-use super::template::as_code;
+use super::template::{Assignment, as_code};
 use crate::catalog::CMAKE;
 use crate::model::{
     CompileId, Cond, Flag, LegacyCompile, Separators, Setting, Step, Target, Word, Write, WriteKind, is_false_constant,
@@ -134,14 +134,16 @@ impl Plan<'_> {
     /// Turns each `-std` into a setting where it stands. Returns whether one comes before the language is enabled.
     fn move_standard_flags(&mut self, seen: &[Flag], is_free: bool, is_already_set: bool) -> bool {
         let is_standard = |flag: &&Flag| flag.name == "std" && standard_of(&flag.value).is_some();
-        let writes: Vec<_> = (self
-            .nvcc_writes
-            .iter()
-            .filter(|it| it.suffix().is_empty() && !self.reaches_out(it.site) && !it.is_default))
-        .filter(|write| !self.runs_between_objects_and_target(write.site))
-        .flat_map(|write| write.flags.iter().filter(is_standard).map(|flag| (write.site, flag.clone())))
-        .filter(|_| (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes())
-        .collect();
+        let can_move = |write: &&Assignment| {
+            write.suffix().is_empty()
+                && !write.is_default
+                && !self.reaches_out(write.site)
+                && !self.runs_between_objects_and_target(write.site)
+        };
+        let writes: Vec<_> = (self.nvcc_writes.iter().filter(can_move))
+            .flat_map(|write| write.flags.iter().filter(is_standard).map(|flag| (write.site, flag.clone())))
+            .filter(|_| (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes())
+            .collect();
         let options: Vec<_> = (self.makers.iter().enumerate().filter(|(_, maker)| maker.kind != MakerKind::Objects))
             .flat_map(|(at, maker)| maker.common_options().filter(is_standard).map(move |flag| (at, flag.clone())))
             .collect();

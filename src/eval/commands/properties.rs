@@ -216,19 +216,16 @@ impl Evaluator<'_, '_> {
         // Without one of its values the command is an error, so each such case need not be run.
         let is_pair = |pair: &[Arg]| matches!(pair, [name, _] if name.cond.is_true());
         let stays_paired = pairs.chunks(2).all(is_pair) && pairs.windows(2).all(|it| it[0].span != it[1].span);
-        self.for_each_case(
-            pairs.to_vec(),
-            Settle::Presence(if stays_paired { 0 } else { usize::MAX }),
-            |this, pairs| {
-                this.note_spilt_list(&pairs);
-                for pair in pairs.chunks_exact(2) {
-                    this.under(pair[1].cond, |this| {
-                        let value = Arg { cond: Cond::TRUE, ..pair[1].clone() };
-                        this.change_properties(&owners, &pair[0], &[value], Change::Replace)
-                    });
-                }
-            },
-        );
+        let settle = Settle::Presence(if stays_paired { 0 } else { usize::MAX });
+        self.for_each_case(pairs.to_vec(), settle, |this, pairs| {
+            this.note_spilt_list(&pairs);
+            for pair in pairs.chunks_exact(2) {
+                this.under(pair[1].cond, |this| {
+                    let value = Arg { cond: Cond::TRUE, ..pair[1].clone() };
+                    this.change_properties(&owners, &pair[0], &[value], Change::Replace)
+                });
+            }
+        });
     }
 
     fn note_spilt_list(&mut self, pairs: &[Arg]) {
