@@ -556,3 +556,118 @@ subdirs, which CMake enters after the flags below it:
   files:
     tools/CMakeLists.txt: |
       cuda_add_executable(app main.cu)
+
+libraries that are also linked with CUDA turned off:
+  without_cuda: -DUSE_CUDA=OFF
+  cmake: |
+    option(USE_CUDA "Use the GPU" ON)
+    add_executable(app main.cpp)
+    if(USE_CUDA)
+      find_package(CUDA REQUIRED)
+      cuda_add_library(kernels kernels.cu)
+      target_link_libraries(app kernels ${CUDA_curand_LIBRARY})
+    endif()
+    target_link_libraries(app ${CUDA_LIBRARIES} ${CUDA_CUBLAS_LIBRARIES})
+
+a search that moves out of its option:
+  without_cuda: -DUSE_CUDA=OFF
+  files:
+    kernels.cu: |
+      static_assert(false, "only the build without CUDA is run");
+  cmake: |
+    option(USE_CUDA "Use the GPU" ON)
+    function(add_kernels)
+      if(USE_CUDA)
+        find_package(CUDA)
+      endif()
+      if(CUDA_FOUND)
+        cuda_add_library(kernels kernels.cu)
+      else()
+        add_library(kernels fallback.cpp)
+      endif()
+    endfunction()
+    add_kernels()
+
+a search that moves above the default of CUDA_FOUND:
+  cmake: |
+    function(add_kernels)
+      set(CUDA_FOUND FALSE)
+      find_package(CUDA)
+      if(CUDA_FOUND)
+        cuda_add_library(kernels kernels.cu)
+      endif()
+    endfunction()
+    add_kernels()
+
+a version that is empty until the search moves out of its option:
+  cmake: |
+    function(add_kernels)
+      if(USE_CUDA)
+        find_package(CUDA)
+      endif()
+      if(CUDA_VERSION)
+        cuda_add_library(kernels kernels.cu)
+      endif()
+    endfunction()
+    add_kernels()
+
+results that tell whether an optional toolkit is there:
+  cmake: |
+    find_package(CUDA QUIET)
+    add_executable(app main.cpp)
+    if(CUDA_VERSION)
+      target_link_libraries(app ${CUDA_LIBRARIES})
+    endif()
+
+CUDA_FOUND as text:
+  cmake: |
+    find_package(CUDA QUIET)
+    add_executable(app main.cpp)
+    target_compile_definitions(app PRIVATE HAS_GPU=${CUDA_FOUND})
+    if(CUDA_FOUND)
+      cuda_add_library(kernels kernels.cu)
+    endif()
+
+a toolkit that is chosen inside a function:
+  cmake: |
+    function(add_kernels)
+      set(CUDA_TOOLKIT_ROOT_DIR ${MY_TOOLKIT})
+      find_package(CUDA REQUIRED)
+      cuda_add_library(kernels kernels.cu)
+    endfunction()
+    add_kernels()
+
+a host compiler that is chosen inside a function:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    function(add_kernels)
+      set(CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+      cuda_add_library(kernels kernels.cu)
+    endfunction()
+    add_kernels()
+
+a template above the directory that finds CUDA:
+  cmake: |
+    add_subdirectory(gpu)
+    configure_file(version.h.in version.h)
+  files:
+    version.h.in: |
+      #define BUILT_WITH "@CUDA_VERSION@"
+    gpu/CMakeLists.txt: |
+      find_package(CUDA REQUIRED)
+      cuda_add_executable(app main.cu)
+
+the shared runtime in a list that is not linked here:
+  cmake: |
+    set(CUDA_USE_STATIC_CUDA_RUNTIME OFF CACHE BOOL "" FORCE)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    set_property(GLOBAL PROPERTY DEMO_DEPENDENCIES ${CUDA_LIBRARIES})
+
+a source that the language compiles in a FindCUDA target:
+  cmake: |
+    enable_language(CUDA)
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -DONLY_OLD)
+    cuda_add_executable(app main.cu)
+    target_sources(app PRIVATE newer.cu)

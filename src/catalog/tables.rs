@@ -128,6 +128,11 @@ impl FindCuda {
         Some(Cow::Owned(LegacyResult { link, value: Some(name.to_owned()), ..LegacyResult::default() }))
     }
 
+    /// Whether FindCUDA keeps a result in the cache, where every directory sees it.
+    pub fn caches(&self, name: &str) -> bool {
+        self.result(name).is_some_and(|it| it.hint || name.ends_with("_LIBRARY") || name == "CUDA_TOOLKIT_INCLUDE")
+    }
+
     pub fn is_variable(&self, name: &str) -> bool {
         name.starts_with("CUDA_") && (self.input(name).is_some() || self.result(name).is_some())
     }

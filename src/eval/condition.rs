@@ -352,8 +352,7 @@ impl Evaluator<'_, '_> {
         if bound == "0" && !less && !greater {
             return self.is_equal(left, right);
         }
-        let bound = Version::parse(bound);
-        let (below, up_to) = (self.is_below(word, bound), self.is_below(word, bound.successor()));
+        let (below, up_to) = self.is_below_and_up_to(word, Version::parse(bound));
         let parts = [(less, below), (equal, self.logic.and(up_to, !below)), (greater, !up_to)];
         self.logic.any(parts.into_iter().filter(|(counts, _)| *counts).map(|(_, cond)| cond))
     }

@@ -96,8 +96,14 @@ impl Evaluator<'_, '_> {
         })
     }
 
-    /// That a word, read as a version or a whole number, is less than `bound`.
-    pub(super) fn is_below(&mut self, word: &Word, bound: Version) -> Cond {
+    /// That a word, read as a version or a whole number, is less than `bound`, and that it is no more.
+    pub(super) fn is_below_and_up_to(&mut self, word: &Word, bound: Version) -> (Cond, Cond) {
+        let below = self.is_below(word, bound, || format_smolstr!("{} {bound}", Atom::IS_BELOW));
+        (below, self.is_below(word, bound.successor(), || format_smolstr!("{} {bound}", Atom::IS_EXACTLY)))
+    }
+
+    /// `predicate` describes the values between `bound` and the next lower one.
+    fn is_below(&mut self, word: &Word, bound: Version, predicate: impl Fn() -> SmolStr) -> Cond {
         let is_cmake = word.text == "${CMAKE_VERSION}";
         let is_required =
             |(step, minimum): &(Step, Version)| bound <= *minimum && self.logic.implies(self.cond, step.cond);
@@ -111,7 +117,7 @@ impl Evaluator<'_, '_> {
         }
         let lower = below.range(..bound).next_back().map_or(Cond::FALSE, |(_, cond)| *cond);
         let upper = below.range(bound..).next().map_or(Cond::TRUE, |(_, cond)| *cond);
-        let between = logic.atom(*kind, name.clone(), format_smolstr!("{} {bound}", Atom::IS_BELOW));
+        let between = logic.atom(*kind, name.clone(), predicate());
         let cond = logic.or(lower, logic.and(between, upper));
         below.insert(bound, cond);
         self.model.older_cmake.extend(is_cmake.then_some((bound, cond)));

@@ -136,6 +136,7 @@ impl<'a> Plan<'a> {
                 );
             }
         }
+        self.check_hints_stay_above();
         let Some(first) = self.setup.anchors.first().map(|anchor| anchor.step) else { return };
         let project = self.project_step().filter(|project| project.order > first.order);
         if project.is_some() && self.setup.needs_language {
@@ -157,6 +158,27 @@ impl<'a> Plan<'a> {
                 "this directory cannot be read, and may be what FindCUDA is loaded for",
                 step,
             );
+        }
+    }
+
+    /// A search that has moved up would miss what says where the toolkit is.
+    fn check_hints_stay_above(&mut self) {
+        let is_hint = |step: &&Step| {
+            let variable = self.flow.assigned_variable(step.site);
+            variable.is_some_and(|name| name == "CUDA_TOOLKIT_ROOT_DIR" || name.starts_with("ENV{CUDA_"))
+        };
+        for anchor in self.setup.anchors.clone() {
+            let runs = anchor.search.map_or(&[][..], |site| self.model.runs(site));
+            let Some(search) = runs.iter().find(|run| run.order >= anchor.step.order) else { continue };
+            if let Some(hint) = self.model.steps[anchor.step.order as usize..search.order as usize].iter().find(is_hint)
+            {
+                let message = "the language must be enabled before this says where the toolkit is";
+                self.block_at(
+                    hint.site,
+                    message,
+                    "set it and call `find_package(CUDA)` outside functions, above all that use CUDA",
+                );
+            }
         }
     }
 

@@ -13,6 +13,8 @@ if(NOT DEFINED ENV{CUDACXX})
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS ${CUDA_TOOLKIT_ROOT_DIR} ENV CUDA_PATH PATH_SUFFIXES bin cuda/bin)
 endif()";
 
+const DEFINE_FOUND: &str = "set(CUDA_FOUND ${CUDAToolkit_FOUND})";
+
 const SUFFIXES: &str = "CMAKE_FIND_LIBRARY_SUFFIXES";
 const SEE_SHARED: &str =
     "list(APPEND CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_SHARED_LIBRARY_SUFFIX}) # the search needs the shared runtime";
@@ -31,6 +33,10 @@ pub struct Setup {
     pub before_enabling: Vec<String>,
     /// The old names of results that cannot be replaced where they are used, each with its definition.
     pub definitions: Vec<(String, String)>,
+    /// `CUDA_FOUND` is defined where each search stood.
+    pub keeps_found: bool,
+    /// Whether the toolkit is found is used as text, so it must not be empty.
+    pub expands_found: bool,
     pub after_enabling: Vec<String>,
     pub runtime: Runtime,
     /// Functions, which are defined whether or not CUDA is found.
@@ -46,7 +52,14 @@ impl<'a> Plan<'a> {
         arguments.take_while(|text| !text.contains("COMPONENTS")).filter(|text| *text != "MODULE").collect()
     }
 
-    fn toolkit_lines(&self, search: Option<Site>, is_required: bool, defines: impl Fn(&str) -> bool) -> Vec<String> {
+    /// The search, and the definitions that `defines` names. `has_compiler` says that they run only if there is nvcc.
+    fn toolkit_lines(
+        &self,
+        search: Option<Site>,
+        is_required: bool,
+        has_compiler: bool,
+        defines: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
         let mut arguments = self.search_arguments(search);
         let has_version = arguments.first().is_some_and(|first| !first.starts_with(char::is_alphabetic));
         let command = search.map_or("find_package", |site| self.files.command(site).name.as_str());
@@ -56,6 +69,11 @@ impl<'a> Plan<'a> {
         arguments.insert(0, "CUDAToolkit");
         let is_needed = self.setup.needs_toolkit || has_version || !self.setup.needs_language;
         let definitions = self.setup.definitions.iter().filter(|(name, _)| defines(name)).map(|(_, code)| code.clone());
+        let mut definitions: Vec<String> = definitions.collect();
+        if !definitions.is_empty() && !is_required && !has_compiler && command == "find_package" {
+            definitions =
+                vec![format!("if(CUDAToolkit_FOUND)\n  {}\nendif()", definitions.join("\n").replace('\n', "\n  "))];
+        }
         let search = format!("{command}({})", arguments.join(" "));
         let search =
             if self.narrows_library_suffixes() { format!("{SEE_SHARED}\n{search}\n{HIDE_SHARED}") } else { search };
@@ -83,14 +101,16 @@ impl<'a> Plan<'a> {
         if is_required {
             return format!("{find_nvcc}\n{code}");
         }
-        let code = code.replace('\n', "\n  ");
+        let otherwise = if self.setup.expands_found { "\nelse()\n  set(CUDAToolkit_FOUND FALSE)" } else { "" };
+        let code = code.replace('\n', "\n  ") + otherwise;
         format!("{find_nvcc}\ninclude(CheckLanguage)\ncheck_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\n  {code}\nendif()")
     }
 
     fn anchor_code(&self, anchor: &Anchor) -> String {
         let is_found =
             |search: &Search| self.model.precedes(search.step, anchor.step) && !self.model.is_in_function(search.step);
-        let mut lines = self.toolkit_lines(anchor.search, anchor.is_required, |_| true);
+
+        let mut lines = self.toolkit_lines(anchor.search, anchor.is_required, self.setup.needs_language, |_| true);
         if self.model.searches_for(Package::Toolkit).any(is_found) {
             lines.retain(|line| !line.contains("find_package(CUDAToolkit"));
         }
@@ -127,25 +147,31 @@ impl<'a> Plan<'a> {
         }
         let is_required =
             arguments.contains(&"REQUIRED") || (is_served && self.setup.anchors.iter().all(|it| it.is_required));
-        let mut lines = self
-            .toolkit_lines(Some(site), is_required, |name| (!is_served || is_own_project) && file.text.contains(name));
+
         let compiles_here = self.makers.iter().any(|it| it.site.file == site.file && it.has_cuda());
         let is_in_function = self
             .files
             .script_of(site)
             .enclosing(site.index)
             .any(|it| self.files.command(site.with_index(it)).name == "function");
+        let enables = compiles_here && !is_in_function && (is_own_project || !is_served);
+        let defines = |name: &str| (!is_served || is_own_project) && file.text.contains(name);
+        let mut lines = self.toolkit_lines(Some(site), is_required, enables, defines);
         if runs.is_empty() && !lines.iter().any(|line| line.contains("CUDAToolkit ")) && !compiles_here {
             lines.insert(0, format!("{}(CUDAToolkit)", self.files.command(site).name));
             lines.dedup();
         }
-        match (compiles_here && !is_in_function && (is_own_project || !is_served), is_required) {
+        match (enables, is_required) {
             (true, true) => {
                 std::iter::once("enable_language(CUDA)".to_owned()).chain(lines).collect::<Vec<_>>().join("\n")
             }
             (true, false) => self.enabling_code(false, &[], lines),
             _ => lines.join("\n"),
         }
+    }
+
+    fn with_found(&self, code: String) -> String {
+        if self.setup.keeps_found { format!("{code}\n{DEFINE_FOUND}").trim_start().to_owned() } else { code }
     }
 
     /// The comment beside the old search, which is often about its version, goes beside the new one.
@@ -167,6 +193,7 @@ impl<'a> Plan<'a> {
             let replaces_search = anchor.search == Some(anchor.step.site);
             if replaces_search {
                 self.keep_comment_of_search(anchor.step.site, &mut code);
+                code = self.with_found(code);
             }
             match replaces_search {
                 true if code.is_empty() => self.editor.remove(anchor.step.site),
@@ -178,7 +205,7 @@ impl<'a> Plan<'a> {
         }
         for &site in self.uses.searches.iter().filter(|&&site| self.setup.anchors.iter().all(|it| it.step.site != site))
         {
-            match self.other_search_code(site) {
+            match self.with_found(self.other_search_code(site)) {
                 code if code.is_empty() => self.editor.remove(site),
                 code => self.editor.replace_command(site, code),
             }

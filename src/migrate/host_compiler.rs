@@ -80,6 +80,12 @@ impl Plan<'_> {
                         "this host compiler would also be used for the native targets",
                         "set `CMAKE_CUDA_HOST_COMPILER` before CUDA is enabled",
                     );
+                } else if self.model.runs(site).iter().any(|&run| self.model.is_in_function(run)) {
+                    self.block(
+                        mention.span,
+                        "the language takes no host compiler from inside a function",
+                        "set it where CUDA is found, outside functions",
+                    );
                 }
                 self.editor.replace_command(site, format!("string(APPEND CMAKE_CUDA_FLAGS \" {flag}\")"));
             }

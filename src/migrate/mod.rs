@@ -28,6 +28,7 @@ mod standard;
 mod targets;
 mod template;
 mod uses;
+mod without_cuda;
 
 use rustc_hash::FxHashSet;
 
@@ -118,6 +119,7 @@ impl Plan<'_> {
 
         self.translate_runtime();
         self.translate_results();
+        self.check_gained_results();
         self.translate_other_commands();
         self.translate_host_compiler();
         self.translate_architectures();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Plan;
 use super::runtime::LIBRARIES;
 use super::uses::Mention;
+use super::without_cuda::FOUND;
 use crate::catalog::{FINDCUDA, LegacyResult};
 use crate::model::{Sink, TargetKind};
 use crate::syntax::{Quoting, Span};
@@ -17,7 +18,10 @@ impl<'a> Plan<'a> {
             by_name.entry(mention.name).or_default().push(*mention);
         }
         for (name, mentions) in by_name {
-            let Some(result) = FINDCUDA.result(name) else { continue };
+            let is_shared_runtime = name == LIBRARIES && self.setup.runtime.is_shared;
+            let Some(result) = FINDCUDA.result(if is_shared_runtime { "CUDA_CUDART_LIBRARY" } else { name }) else {
+                continue;
+            };
             if name == LIBRARIES && self.setup.runtime.is_variable {
                 continue;
             }
@@ -30,7 +34,7 @@ impl<'a> Plan<'a> {
                 (mention.is_assigned || reads.count() > 0) && is_shadowed
             };
             let is_written = mentions.iter().any(|mention| mention.is_assigned);
-            if is_written && name != "CUDA_FOUND" && mentions.iter().all(is_own) && !result.hint {
+            if is_written && name != FOUND && mentions.iter().all(is_own) && !result.hint {
                 continue;
             }
             if result.hint && mentions.iter().all(|mention| mention.is_assigned) && !in_templates.contains(&name) {
@@ -39,14 +43,23 @@ impl<'a> Plan<'a> {
             }
             self.setup.needs_toolkit |=
                 !result.gone && (mentions.is_empty() || !mentions.iter().all(|it| self.is_implicit_link(it)));
-            let is_replaceable = (!is_written || name == "CUDA_FOUND")
+            let keeps_name = if name == FOUND { self.found_differs(is_written) } else { is_written };
+            let is_replaceable = !keeps_name
                 && !in_templates.contains(&name)
                 && mentions.iter().all(|mention| self.replacement(mention, &result).is_some());
+            if name == FOUND {
+                self.setup.expands_found = !is_replaceable || !mentions.iter().all(|it| self.needs_only_truth(it));
+            }
             if is_replaceable {
                 mentions.iter().for_each(|mention| self.replace_result(mention, &result));
+            } else if name == FOUND && !self.uses.searches.is_empty() {
+                self.setup.keeps_found = true;
             } else {
                 self.check_hint(name, &mentions);
                 self.define_result(name, &result, mentions.first());
+                if in_templates.contains(&name) {
+                    self.keep_cached(name);
+                }
             }
         }
     }
@@ -96,6 +109,15 @@ impl<'a> Plan<'a> {
         self.setup.definitions.extend(definition.map(|code| (name.to_owned(), code)));
     }
 
+    /// A template may be filled in above the directory that finds CUDA.
+    fn keep_cached(&mut self, name: &str) {
+        let is_below_top = self.setup.anchors.iter().any(|anchor| anchor.step.directory.0 != 0);
+        let definition = self.setup.definitions.iter_mut().find(|(defined, _)| defined == name);
+        if let Some((_, code)) = definition.filter(|_| is_below_top && FINDCUDA.caches(name)) {
+            *code += &format!("\nset({name} \"${{{name}}}\" CACHE INTERNAL \"\")");
+        }
+    }
+
     pub(super) fn link_of(&self, name: &str, result: &LegacyResult) -> Option<String> {
         match (&result.link, &result.value) {
             _ if name == LIBRARIES => Some(self.setup.runtime.link.clone()),
@@ -105,7 +127,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether the text at a mention reaches a link, and nothing that needs a file's path.
-    fn is_linked(&self, mention: &Mention) -> bool {
+    pub(super) fn is_linked(&self, mention: &Mention) -> bool {
         let command = self.files.command(mention.site);
         let is_link = |name: &str| name.ends_with("link_libraries") || name == "try_run" || name == "try_compile";
         let is_separate = mention.reference.is_some_and(|reference| {
@@ -140,7 +162,8 @@ impl<'a> Plan<'a> {
         if (self.project.protection)(mention.span).is_some() {
             return None;
         }
-        if let Some(link) = self.link_of(mention.name, result).filter(|_| self.is_linked(mention)) {
+        let takes_target = || self.is_linked(mention) && !self.may_lack_toolkit(mention);
+        if let Some(link) = self.link_of(mention.name, result).filter(|_| takes_target()) {
             return Some(if mention.argument.quoting == Quoting::Quoted { link.replace(' ', ";") } else { link });
         }
         match (mention.reference, &result.value, &result.path) {
@@ -156,7 +179,7 @@ impl<'a> Plan<'a> {
             }
             // Where the search is skipped, the reference would expand to nothing.
             (Some(_), Some(value), _)
-                if is_test && mention.name == "CUDA_FOUND" && mention.argument.quoting == Quoting::Unquoted =>
+                if is_test && mention.name == FOUND && mention.argument.quoting == Quoting::Unquoted =>
             {
                 Some(value.clone())
             }

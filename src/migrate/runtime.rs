@@ -17,6 +17,7 @@ const STATIC_BY_PATH: &str =
 pub struct Runtime {
     /// What a target links to get it.
     pub link: String,
+    pub is_shared: bool,
     /// `CUDA_LIBRARIES` lives on as the project's own variable.
     pub is_variable: bool,
     /// Libraries are linked by their paths, since exported targets have no package file to find `CUDA::` names with.
@@ -39,7 +40,8 @@ impl<'a> Plan<'a> {
             ("CUDA::cudart_static", "CUDA::cudart")
         };
         let is_changed = self.uses.writes_of(LIBRARIES).next().is_some() || is_taken_apart;
-        let is_variable = is_changed || (!is_static && !is_shared) || (uses_paths && is_static);
+        let may_be_empty = self.uses.mentions_of(LIBRARIES).any(|it| self.may_lack_toolkit(it) && self.is_linked(it));
+        let is_variable = is_changed || may_be_empty || (!is_static && !is_shared) || (uses_paths && is_static);
         let link = if is_variable {
             "${CUDA_LIBRARIES}"
         } else if is_shared {
@@ -47,7 +49,7 @@ impl<'a> Plan<'a> {
         } else {
             static_link
         };
-        self.setup.runtime = Runtime { link: link.to_owned(), is_variable, uses_paths };
+        self.setup.runtime = Runtime { link: link.to_owned(), is_shared, is_variable, uses_paths };
 
         let choose_shared = "set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)";
         if is_static || is_shared {

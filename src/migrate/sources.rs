@@ -6,7 +6,7 @@ use super::Plan;
 use super::makers::MakerKind;
 use crate::files::paths;
 use crate::finding::argument;
-use crate::model::{Target, TargetKind};
+use crate::model::{Source, Target, TargetKind};
 use crate::syntax::Site;
 
 impl<'a> Plan<'a> {
@@ -48,6 +48,26 @@ impl<'a> Plan<'a> {
                 })
             },
         )
+    }
+
+    /// What is set for the sources that FindCUDA has compiled would reach the others too.
+    pub(super) fn check_mixed_targets(&mut self) {
+        for target in self.cuda_makers().into_iter().flat_map(|at| self.makers[at].targets.clone()).collect::<Vec<_>>()
+        {
+            let is_native = |source: &&Source| source.compile.is_none() && self.model.can_hold(source.as_cuda);
+            if let Some(source) = target.cuda_sources().find(is_native) {
+                let message = format!(
+                    "the language compiles `{}`, which would start to get FindCUDA's settings for `{}`",
+                    source.name(),
+                    target.name
+                );
+                self.block(
+                    source.entry.argument,
+                    message,
+                    "give it to FindCUDA with the other sources, or to a target of its own",
+                );
+            }
+        }
     }
 
     /// A `.cu` file in a plain target has not been compiled, and the language would compile it.

@@ -34,11 +34,12 @@ pub struct Atom {
 }
 
 impl Atom {
-    /// Starts the predicate of a test that a version or a number is less than another.
+    /// These start the predicates of a test that a version or a number is less than another, and is that other.
     pub const IS_BELOW: &str = "is below";
+    pub const IS_EXACTLY: &str = "is exactly";
 
     pub fn is_upper_bound(&self) -> bool {
-        self.predicate.starts_with(Atom::IS_BELOW)
+        [Atom::IS_BELOW, Atom::IS_EXACTLY].iter().any(|start| self.predicate.starts_with(start))
     }
 }
 

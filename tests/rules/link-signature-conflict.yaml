@@ -38,3 +38,28 @@ cases:
       add_gpu_tool()
       execute_process(COMMAND ./other.sh OUTPUT_VARIABLE name)
       link_other_tool()
+  a copy of FindCUDA that has a keyword of its own:
+    files:
+      cmake/FindCUDA.cmake: |
+        macro(cuda_wrap_srcs)
+        endmacro()
+        macro(cuda_add_library cuda_target)
+          target_link_libraries(${cuda_target} LINK_PRIVATE ${CUDA_LIBRARIES})
+        endmacro()
+    cmake: |
+      include(cmake/FindCUDA.cmake)
+      cuda_add_library(kernels kernels.cu)
+      target_link_libraries(kernels PUBLIC m)
+  a copy of FindCUDA that is older than the variable for the keyword:
+    files:
+      cmake/FindCUDA.cmake: |
+        macro(cuda_wrap_srcs)
+        endmacro()
+        macro(cuda_add_library cuda_target)
+          target_link_libraries(${cuda_target} ${CUDA_LIBRARIES})
+        endmacro()
+    cmake: |
+      include(cmake/FindCUDA.cmake)
+      set(CUDA_LINK_LIBRARIES_KEYWORD PUBLIC)
+      cuda_add_library(kernels kernels.cu)
+      target_link_libraries(kernels m)

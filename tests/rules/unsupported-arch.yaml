@@ -149,3 +149,10 @@ cases:
         endif()
       endforeach()
       cuda_add_executable(app main.cu)
+  a number that the user gives:
+    cmake: |
+      set(CMAKE_CUDA_ARCHITECTURES 80)
+      if(GPU EQUAL 3.5)
+        set(CMAKE_CUDA_ARCHITECTURES 35) #~ warning: when `GPU` is exactly 3.5
+      endif()
+      add_executable(app main.cu)

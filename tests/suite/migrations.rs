@@ -16,6 +16,8 @@ struct Project {
     /// One argument for CMake each, or none.
     #[serde(default = "release")]
     configurations: Vec<String>,
+    /// The argument that turns CUDA off, which `verify` cannot judge. The migrated project must build with it.
+    without_cuda: Option<String>,
 }
 
 fn release() -> Vec<String> {
@@ -59,6 +61,11 @@ fn each_project_gets_its_patch_or_its_blockers() {
 fn no_patch_loses_a_setting() {
     require_tools(&["cmake", "nvcc"]);
     check_all(&projects(), |project| {
+        if let Some(argument) = &project.without_cuda {
+            let sandbox = project.sandbox(&["--select", "legacy-find-cuda"]);
+            sandbox.fix(false)?;
+            sandbox.build(std::slice::from_ref(argument))?;
+        }
         project.configurations.iter().try_for_each(|argument| {
             let arguments = ["verify", "--select", "legacy-find-cuda", "--", argument];
             let output = project.sandbox(&[]).run(&arguments[..if argument.is_empty() { 3 } else { 5 }]);

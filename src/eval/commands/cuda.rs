@@ -97,11 +97,9 @@ impl Evaluator<'_, '_> {
     pub(in crate::eval) fn findcuda_provides(&self, name: &str) -> Cond {
         match self.findcuda_is_loaded() {
             loaded if loaded.is_false() || !name.starts_with("CUDA_") => Cond::FALSE,
-            loaded => match FINDCUDA.result(name) {
-                Some(result) if result.hint || name.ends_with("_LIBRARY") || name == "CUDA_TOOLKIT_INCLUDE" => loaded,
-                Some(_) => self.is_loaded_here(FINDCUDA_MODULE),
-                None => Cond::FALSE,
-            },
+            loaded if FINDCUDA.caches(name) => loaded,
+            _ if FINDCUDA.result(name).is_some() => self.is_loaded_here(FINDCUDA_MODULE),
+            _ => Cond::FALSE,
         }
     }
 

@@ -137,8 +137,19 @@ impl Evaluator<'_, '_> {
         Arg { value: Value::unknown(variable, span, Unknown::Toolkit), cond: Cond::TRUE, span, is_quoted: false }
     }
 
+    /// Projects write a keyword into their copy of FindCUDA, and old copies lack the variable for it.
+    fn link_keyword(&mut self) -> Value {
+        let mut code = self.model.vendored.iter().flat_map(|&copy| self.files.get(copy).commands());
+        let link = code.find(|(_, command)| command.name == "target_link_libraries");
+        match link.map(|(site, _)| self.files.argument(site, 1).trim_start_matches("LINK_")) {
+            Some(keyword @ ("PRIVATE" | "PUBLIC")) => Value::derived(keyword, self.span()),
+            Some("${CUDA_LIBRARIES}") => Value::default(),
+            _ => self.value_of("CUDA_LINK_LIBRARIES_KEYWORD"),
+        }
+    }
+
     fn link_implicitly(&mut self, id: TargetId, library: &str) {
-        let keyword = self.value_of("CUDA_LINK_LIBRARIES_KEYWORD");
+        let keyword = self.link_keyword();
         let library = self.implicit(library);
         let keyword = (!keyword.is_empty()).then(|| Arg { value: keyword, ..library.clone() });
         self.link(id, &keyword.into_iter().chain([library]).collect::<Vec<_>>());
@@ -187,7 +198,7 @@ impl Evaluator<'_, '_> {
             host_flags: self.flag_variables(&format!("CMAKE_{host_language}_FLAGS")),
             propagates_host_flags: self.is_on("CUDA_PROPAGATE_HOST_FLAGS"),
             separable: self.is_on("CUDA_SEPARABLE_COMPILATION"),
-            link_keyword: self.value_of("CUDA_LINK_LIBRARIES_KEYWORD"),
+            link_keyword: self.link_keyword(),
             build_types: self.build_types(),
             findcuda_loaded: self.findcuda_is_loaded(),
         };

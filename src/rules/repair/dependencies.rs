@@ -48,8 +48,11 @@ pub fn environment_guard(model: &Model, step: Step) -> &'static str {
 /// Links `library` right after the target is made, with the signature that its other links have.
 pub fn link_library(model: &Model, editor: &mut Editor, target: &Target, library: &str) -> Option<()> {
     let site = target.step.site;
-    let keyword = match target.legacy {
-        Some(id) if model.compile(id).link_keyword.is_empty() => "",
+    let is_chosen = model.writes_to("CUDA_LINK_LIBRARIES_KEYWORD").next().is_some();
+    let keyword = match target.legacy.map(|id| model.compile(id).link_keyword.known()) {
+        Some(Some(keyword)) if keyword.is_empty() => "",
+        // The project's copy of FindCUDA has one of its own.
+        Some(Some(keyword)) if !is_chosen => &format!("{keyword} "),
         Some(_) => "${CUDA_LINK_LIBRARIES_KEYWORD} ",
         None if target.link_calls.iter().all(|(_, has_keyword)| *has_keyword) => "PRIVATE ",
         None => "",
