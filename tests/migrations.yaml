@@ -671,3 +671,48 @@ a source that the language compiles in a FindCUDA target:
     list(APPEND CUDA_NVCC_FLAGS -DONLY_OLD)
     cuda_add_executable(app main.cu)
     target_sources(app PRIVATE newer.cu)
+
+a build type of the project's own:
+  configurations: [-DCMAKE_BUILD_TYPE=Profile, -DCMAKE_BUILD_TYPE=Release]
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CMAKE_CXX_FLAGS_PROFILE "-O2 -pg -DPROFILING")
+    set(CMAKE_CXX_FLAGS_WARNINGS "-Wall")
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_WARNINGS}")
+    cuda_add_executable(app main.cu)
+
+settings of the language that would start to count:
+  cmake: |
+    set(CMAKE_CUDA_COMPILER /opt/cuda-9.0/bin/nvcc)
+    set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+    set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+    find_package(CUDA REQUIRED)
+    set(CUDA_SEPARABLE_COMPILATION ON)
+    cuda_add_executable(app main.cu)
+    set_target_properties(app PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF OUTPUT_NAME demo)
+
+blocked by a runtime that native targets are given:
+  cmake: |
+    enable_language(CUDA)
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+    find_package(CUDA REQUIRED)
+    add_library(newer newer.cu)
+    cuda_add_executable(app main.cu)
+
+blocked by a macro for C++ alone:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    target_compile_definitions(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:HOST_CODE>)
+
+blocked by a variable inside FindCUDA:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_INCLUDE_DIRS_USER ${PROJECT_SOURCE_DIR}/include)
+    cuda_add_executable(app main.cu)
+
+link-time optimisation:
+  cmake: |
+    set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)

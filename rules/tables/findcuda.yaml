@@ -41,6 +41,18 @@ inputs:
   CUDA_ATTACH_VS_BUILD_RULE_TO_CUDA_FILE: {default: "ON"}
   CUDA_TARGET_CPU_ARCH: {}
 
+# FindCUDA reads these too, though it does not document them.
+internal_inputs: CUDA_NVCC_INCLUDE_DIRS_USER
+
+# Properties, each with its CMAKE_ variable, that FindCUDA ignores and that change a build with the language.
+idle_properties:
+  CUDA_RESOLVE_DEVICE_SYMBOLS: {only_if_off: true}
+  CUDA_RUNTIME_LIBRARY: {}
+  CUDA_VISIBILITY_PRESET: {}
+
+# Settings for all languages, which FindCUDA's sources have not had.
+newly_shared: COMPILE_WARNING_AS_ERROR UNITY_BUILD
+
 # Variables that FindCUDA sets.
 #   link:   what to link in its place
 #   value:  the variable that holds the same value

@@ -65,6 +65,9 @@ pub struct FindCuda {
     pub inputs: BTreeMap<String, LegacyInput>,
     results: BTreeMap<String, LegacyResult>,
     pub libraries: Names,
+    pub idle_properties: BTreeMap<String, IdleProperty>,
+    pub newly_shared: Names,
+    pub internal_inputs: Names,
     pub packages_with_flags: Names,
     pub architecture_names: BTreeMap<String, Names>,
 }
@@ -90,6 +93,12 @@ pub enum CommandRole {
     FindHelper,
     FindLibrary,
     FindProgram,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct IdleProperty {
+    pub only_if_off: bool,
 }
 
 #[derive(Deserialize)]

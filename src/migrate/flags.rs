@@ -7,10 +7,11 @@ use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::{SourceKind, tests_macro};
 use crate::files::{paths, side_by_side};
-use crate::model::{Cond, DirectoryId, Flag, LegacyCompile, Sink, Step, Write};
+use crate::model::{BUILD_TYPES, Cond, DirectoryId, Flag, LegacyCompile, Sink, Step, Write};
 use crate::syntax::{Quoting, Site};
 
 pub const NVCC_FLAGS: &str = "CUDA_NVCC_FLAGS";
+const HOST_FLAGS: &str = "CMAKE_CXX_FLAGS";
 pub const PROPAGATES: &str = "CUDA_PROPAGATE_HOST_FLAGS";
 pub const BLANK_BUILD_TYPES: &str = "\
 # CUDA sources get no flags for the build type but the project's own.
@@ -121,6 +122,16 @@ impl<'a> Plan<'a> {
             || (self.sets_with(site, "CACHE") && self.model.runs(site).iter().any(reaches))
     }
 
+    /// As `CMAKE_CXX_FLAGS_COVERAGE` is. One that the project reads itself is only named like it.
+    pub(super) fn is_for_own_build_type(&self, name: &str) -> bool {
+        let is_own = |suffix: &str| {
+            !suffix.contains(char::is_lowercase)
+                && !suffix.ends_with("INIT")
+                && BUILD_TYPES.iter().all(|it| !it.eq_ignore_ascii_case(suffix))
+        };
+        name.strip_prefix("CMAKE_CXX_FLAGS_").is_some_and(is_own) && self.flow.users(name).next().is_none()
+    }
+
     /// The commands that set C++ flags which FindCUDA hands on.
     pub(super) fn host_writes(&self) -> Vec<Site> {
         let is_handed_on = |step: Step| {
@@ -130,10 +141,10 @@ impl<'a> Plan<'a> {
             };
             self.compiles.iter().any(hands_on)
         };
-        let writes = self.model.writes.iter().filter(|write| write.name.starts_with("CMAKE_CXX_FLAGS"));
+        let writes = self.model.writes.iter().filter(|write| write.name.starts_with(HOST_FLAGS));
         let is_flags = |name: &str| {
-            name.strip_prefix("CMAKE_CXX_FLAGS")
-                .is_some_and(|it| matches!(it, "" | "_DEBUG" | "_RELEASE" | "_RELWITHDEBINFO" | "_MINSIZEREL"))
+            matches!(&name[HOST_FLAGS.len()..], "" | "_DEBUG" | "_RELEASE" | "_RELWITHDEBINFO" | "_MINSIZEREL")
+                || self.is_for_own_build_type(name)
         };
         let mut sites: Vec<Site> = Vec::new();
         for write in writes.filter(|write| is_flags(&write.name) && is_handed_on(write.step)) {

@@ -14,6 +14,7 @@ mod flags;
 mod forwarding;
 mod host_compiler;
 mod host_options;
+mod idle_settings;
 mod inputs;
 mod makers;
 mod minimum;
@@ -128,6 +129,7 @@ impl Plan<'_> {
         self.translate_targets();
         self.guard_host_options();
         self.drop_inputs();
+        self.drop_idle_settings();
 
         self.write_outputs();
         self.write_makers();

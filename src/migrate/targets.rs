@@ -11,9 +11,10 @@ const SEPARABLE: &str = "CUDA_SEPARABLE_COMPILATION";
 impl<'a> Plan<'a> {
     pub(super) fn translate_targets(&mut self) {
         self.translate_separable();
+        let has_other_link_flags = self.has_other_link_flags();
         for at in (0..self.makers.len()).filter(|&at| self.makers[at].kind == MakerKind::Target).collect::<Vec<_>>() {
             self.rewrite_call(at);
-            self.keep_linker(at);
+            self.keep_linker(at, has_other_link_flags);
             self.keep_export_macro(at);
             self.link_runtime(at);
         }
@@ -101,12 +102,19 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Whether the C++ linker gets flags that the model lacks.
+    fn has_other_link_flags(&self) -> bool {
+        self.uses.has_text("INTERPROCEDURAL_OPTIMIZATION")
+            || self.model.writes.iter().any(|write| self.is_for_own_build_type(&write.name))
+    }
+
     /// FindCUDA always links with the C++ compiler, and so with its flags.
-    fn keep_linker(&mut self, at: usize) {
+    fn keep_linker(&mut self, at: usize, has_other_flags: bool) {
         let matters = |text: &str| {
             !["-D", "-U", "-I", "-O", "-std", "--std", "-m", "-g", "-i", "/"].iter().any(|it| text.starts_with(it))
                 && (!text.starts_with("-W") || text.starts_with("-Wl"))
         };
+
         let needs_it = |target: &&Target| {
             let has = |kind| {
                 self.logic.any(
@@ -119,8 +127,8 @@ impl<'a> Plan<'a> {
             };
             let flags = &self.model.directory(target.directory()).cxx_flags;
             let words = self.model.variable_words(flags, [Cond::TRUE; 4], target.cond());
-            let has_link_flags =
-                !target.is_linked_binary().is_false() && words.iter().any(|it| !it.is_users() && matters(&it.text));
+            let has_link_flags = !target.is_linked_binary().is_false()
+                && (has_other_flags || words.iter().any(|it| !it.is_users() && matters(&it.text)));
             !self.model.entails(target.cond(), has(SourceKind::Cxx))
                 && target.property("LINKER_LANGUAGE").is_none()
                 && (has_link_flags || !target.has_cuda())
