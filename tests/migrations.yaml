@@ -716,3 +716,68 @@ link-time optimisation:
     set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
     find_package(CUDA REQUIRED)
     cuda_add_executable(app main.cu)
+
+objects that are marked as such, of a list with C++ files:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_compile(objects kernels.cu main.cpp other.cpp)
+    set_source_files_properties(${objects} PROPERTIES EXTERNAL_OBJECT TRUE GENERATED TRUE)
+    add_executable(app main.cpp ${objects})
+
+blocked by objects that are also linked:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_compile(objects kernels.cu)
+    add_executable(app main.cpp ${objects})
+    set(extras m ${objects})
+    add_executable(tool main.cpp)
+    target_link_libraries(tool ${extras})
+
+blocked by a source that is hidden after it is compiled:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_compile(objects kernels.cu)
+    set_source_files_properties(kernels.cu PROPERTIES HEADER_FILE_ONLY ON)
+    add_executable(app main.cpp kernels.cu ${objects})
+
+blocked by a language that FindCUDA ignores:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set_source_files_properties(kernels.cu PROPERTIES LANGUAGE CXX)
+    cuda_add_executable(app main.cpp kernels.cu)
+
+blocked by a format that comes too late:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu host.cpp)
+    set_source_files_properties(host.cpp PROPERTIES CUDA_SOURCE_PROPERTY_FORMAT OBJ)
+
+blocked by a test for a command:
+  cmake: |
+    find_package(CUDA)
+    if(COMMAND cuda_add_executable)
+      cuda_add_executable(app main.cu)
+    endif()
+
+blocked by a stand-in for a command:
+  cmake: |
+    find_package(CUDA)
+    if(NOT CUDA_FOUND)
+      macro(cuda_add_executable)
+        add_executable(${ARGV})
+      endmacro()
+    endif()
+    cuda_add_executable(app main.cpp kernels.cu)
+
+results that are read by computed names:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    foreach(package CUDA Missing)
+      if(${package}_FOUND)
+        target_compile_definitions(app PRIVATE HAVE_${package})
+      endif()
+    endforeach()
+    foreach(library CUBLAS CUFFT)
+      target_link_libraries(app ${CUDA_${library}_LIBRARIES})
+    endforeach()

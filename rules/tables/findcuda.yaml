@@ -41,8 +41,10 @@ inputs:
   CUDA_ATTACH_VS_BUILD_RULE_TO_CUDA_FILE: {default: "ON"}
   CUDA_TARGET_CPU_ARCH: {}
 
-# FindCUDA reads these too, though it does not document them.
-internal_inputs: CUDA_NVCC_INCLUDE_DIRS_USER
+# Variables that steer FindCUDA, and that the migration cannot keep. Each has the step to take by hand.
+unkept_inputs:
+  CMAKE_DISABLE_FIND_PACKAGE_CUDA: put an `if()` around `find_package(CUDA)` instead
+  CUDA_NVCC_INCLUDE_DIRS_USER: use `cuda_include_directories`
 
 # Properties, each with its CMAKE_ variable, that FindCUDA ignores and that change a build with the language.
 idle_properties:

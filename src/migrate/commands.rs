@@ -1,8 +1,11 @@
 //! FindCUDA's commands that compile nothing.
 
+use rustc_hash::FxHashSet;
+
 use super::Plan;
 use crate::catalog::{CommandRole, FINDCUDA};
 use crate::files::{File, paths};
+use crate::model::LegacyCompile;
 use crate::syntax::{Command, Site};
 
 impl Plan<'_> {
@@ -44,6 +47,8 @@ impl Plan<'_> {
             }
         }
         self.check_vendored_commands();
+        self.check_indirect_calls();
+        self.check_command_tests();
     }
 
     fn replace_with_toolkit(&mut self, site: Site, code: String) {
@@ -63,6 +68,37 @@ impl Plan<'_> {
             self.editor.remove(site);
         } else {
             self.editor.rename(site, "include_directories");
+        }
+    }
+
+    /// A call by `cmake_language`, or of a name that the project also defines itself, cannot be renamed.
+    fn check_indirect_calls(&mut self) {
+        let written: FxHashSet<Site> = self.uses.commands.iter().map(|(site, _)| *site).collect();
+        let is_indirect = |it: &&LegacyCompile| {
+            let is_loaded = self.logic.overlap(it.step.cond, it.findcuda_loaded);
+            is_loaded && !written.contains(&it.step.site) && !self.uses.is_fallback(it.step.site)
+        };
+        if let Some(call) = self.model.compiles.iter().find(is_indirect) {
+            let step = "call FindCUDA's command by its name, and give the project's own another";
+            self.block_at(call.step.site, "this reaches a command of FindCUDA only indirectly or in some cases", step);
+        }
+    }
+
+    /// `if(NOT COMMAND ...)` only supplies what is missing.
+    fn check_command_tests(&mut self) {
+        let files = self.files;
+        let code =
+            self.uses.files.iter().map(|&file| files.get(file)).filter(|file| self.model.reached.contains(&file.id));
+        for (_, test) in code.flat_map(|file| file.commands()).filter(|(_, it)| matches!(&*it.name, "if" | "elseif")) {
+            for (at, pair) in
+                test.arguments.windows(2).enumerate().filter(|(_, it)| files.text(it[0].span) == "COMMAND")
+            {
+                let name = files.text(pair[1].content).to_ascii_lowercase();
+                let is_negated = at > 0 && files.text(test.arguments[at - 1].span) == "NOT";
+                if FINDCUDA.commands.contains_key(&name) && !is_negated && !self.model.own_commands.contains(&*name) {
+                    self.block(pair[1].span, "this test would fail once FindCUDA is gone", "test `CUDA_FOUND` instead");
+                }
+            }
         }
     }
 

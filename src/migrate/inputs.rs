@@ -80,9 +80,10 @@ impl<'a> Plan<'a> {
             let step = "use `$<TARGET_OBJECTS:...>`, or copy the files that are needed";
             self.block(mention.span, "the language does not put its outputs in `CUDA_GENERATED_OUTPUT_DIR`", step);
         }
-        for write in self.model.writes.iter().filter(|write| FINDCUDA.internal_inputs.contains(&write.name)) {
-            let message = format!("`{}` is internal to FindCUDA", write.name);
-            self.block_at(write.step.site, message, "use `cuda_include_directories`");
+        for (name, step) in &FINDCUDA.unkept_inputs {
+            for write in self.model.writes_to(name) {
+                self.block_at(write.step.site, format!("only FindCUDA heeds `{name}`"), step);
+            }
         }
         if self.uses.writes_of("CUDA_VERBOSE_BUILD").any(|site| !is_off(site)) {
             self.note("CUDA_VERBOSE_BUILD is gone; `cmake --build . --verbose` shows nvcc's commands.");

@@ -7,7 +7,7 @@ use super::makers::MakerKind;
 use crate::catalog::CMAKE;
 use crate::files::paths;
 use crate::finding::argument;
-use crate::model::{Entry, LegacyCompile, OutputFormat, Setting};
+use crate::model::{Entry, LegacyCompile, OutputFormat, Setting, Source, Target};
 
 impl Plan<'_> {
     pub(super) fn output_variable(&self, at: usize) -> &str {
@@ -63,6 +63,48 @@ impl Plan<'_> {
         }
     }
 
+    /// The variable will hold sources, which only a target can take in the place of objects.
+    fn check_object_uses(&mut self, variable: &str) {
+        for site in self.flow.destinations(self.flow.uses(variable)).collect::<Vec<_>>() {
+            let command = self.files.command(site);
+            let texts: Vec<&str> = command.arguments.iter().map(|it| self.files.text(it.content)).collect();
+            let is_mark = |pair: &[&str]| matches!(pair[0], "EXTERNAL_OBJECT" | "GENERATED");
+            match (command.name.as_str(), &texts[..]) {
+                ("set_source_files_properties", [files, "PROPERTIES", pairs @ ..])
+                    if *files == format!("${{{variable}}}") && pairs.chunks(2).all(is_mark) =>
+                {
+                    self.editor.remove(site)
+                }
+                (
+                    "set_source_files_properties" | "target_link_libraries" | "link_libraries" | "add_custom_command",
+                    _,
+                )
+                | ("set_property", ["SOURCE", ..]) => self.block_at(
+                    site,
+                    "this would get CUDA sources in the place of their objects",
+                    "give the objects to a target alone, as its sources",
+                ),
+                _ => {}
+            }
+        }
+    }
+
+    /// `cuda_compile` passes over the C and C++ files that it is given, and a target would not.
+    fn filter_for_objects(&mut self, at: usize, consumers: &[&Target]) -> Option<String> {
+        let sources: Vec<&Source> = self.makers[at].compiles.iter().flat_map(|compile| &compile.sources).collect();
+        let is_listed =
+            |source: &Source| consumers.iter().all(|target| target.sources.iter().any(|it| it.path == source.path));
+        let extra = sources.iter().find(|source| source.is_host_source() && !is_listed(source))?;
+        if sources.iter().any(|source| source.compile.is_some() && !source.name().ends_with(".cu")) {
+            self.block(
+                extra.entry.argument,
+                "FindCUDA passes over this file, and the target would compile it",
+                "remove it",
+            );
+        }
+        Some(format!("list(FILTER {} INCLUDE REGEX \"[.]cu$\")", self.output_variable(at)))
+    }
+
     fn write_objects(&mut self, at: usize) {
         let site = self.makers[at].site;
         let is_ours = |compile: &LegacyCompile| compile.step.site == site;
@@ -115,7 +157,9 @@ impl Plan<'_> {
             unseen.extend(names.filter(|name| !is_idle(name)).map(|name| format!("-U{name}")));
         }
         let output = self.output_variable(at).to_owned();
+        self.check_object_uses(&output);
         let mut lines = vec![format!("set({output} {})", self.sources_text(at))];
+        lines.extend(self.filter_for_objects(at, &consumers));
         if !unseen.is_empty() {
             let flags = unseen.into_iter().collect::<Vec<_>>().join(" ");
             lines.push("# These sources are compiled without the target's later definitions.".to_owned());

@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::Plan;
 use super::runtime::LIBRARIES;
 use super::uses::Mention;
 use super::without_cuda::FOUND;
 use crate::catalog::{FINDCUDA, LegacyResult};
-use crate::model::{Sink, TargetKind};
+use crate::model::{Read, Sink, TargetKind};
 use crate::syntax::{Quoting, Span};
 
 impl<'a> Plan<'a> {
     pub(super) fn translate_results(&mut self) {
-        let in_templates = self.names_in_templates();
-        let mut by_name: BTreeMap<&str, Vec<Mention>> = in_templates.iter().map(|&name| (name, Vec::new())).collect();
+        let unseen = [self.names_in_templates(), self.computed_names()].concat();
+        let mut by_name: BTreeMap<&str, Vec<Mention>> = unseen.iter().map(|&name| (name, Vec::new())).collect();
         for mention in self.uses.variables.iter().filter(|mention| FINDCUDA.result(mention.name).is_some()) {
             by_name.entry(mention.name).or_default().push(*mention);
         }
@@ -37,7 +39,7 @@ impl<'a> Plan<'a> {
             if is_written && name != FOUND && mentions.iter().all(is_own) && !result.hint {
                 continue;
             }
-            if result.hint && mentions.iter().all(|mention| mention.is_assigned) && !in_templates.contains(&name) {
+            if result.hint && mentions.iter().all(|mention| mention.is_assigned) && !unseen.contains(&name) {
                 self.check_hint(name, &mentions);
                 continue;
             }
@@ -45,7 +47,7 @@ impl<'a> Plan<'a> {
                 !result.gone && (mentions.is_empty() || !mentions.iter().all(|it| self.is_implicit_link(it)));
             let keeps_name = if name == FOUND { self.found_differs(is_written) } else { is_written };
             let is_replaceable = !keeps_name
-                && !in_templates.contains(&name)
+                && !unseen.contains(&name)
                 && mentions.iter().all(|mention| self.replacement(mention, &result).is_some());
             if name == FOUND {
                 self.setup.expands_found = !is_replaceable || !mentions.iter().all(|it| self.needs_only_truth(it));
@@ -57,11 +59,22 @@ impl<'a> Plan<'a> {
             } else {
                 self.check_hint(name, &mentions);
                 self.define_result(name, &result, mentions.first());
-                if in_templates.contains(&name) {
+                if unseen.contains(&name) {
                     self.keep_cached(name);
                 }
             }
         }
+    }
+
+    /// The results that are read by a name which is not written out, as in `${${package}_FOUND}`.
+    fn computed_names(&self) -> Vec<&'a str> {
+        let written: FxHashSet<_> = self.uses.variables.iter().map(|mention| (mention.name, mention.site)).collect();
+        let is_computed = |read: &&Read| {
+            !written.contains(&(&read.name, read.step.site))
+                && self.logic.overlap(read.from_findcuda, read.step.cond)
+                && !self.uses.is_fallback(read.step.site)
+        };
+        self.model.reads.iter().filter(is_computed).map(|read| read.name.as_str()).collect()
     }
 
     /// The results that `configure_file` puts into files other than the project's CMake code.

@@ -9,9 +9,10 @@ use crate::finding::argument;
 use crate::model::{Source, Target, TargetKind};
 use crate::syntax::Site;
 
+const FORMAT: &str = "CUDA_SOURCE_PROPERTY_FORMAT";
+
 impl<'a> Plan<'a> {
     pub(super) fn translate_source_formats(&mut self) {
-        const FORMAT: &str = "CUDA_SOURCE_PROPERTY_FORMAT";
         let files = self.uses.files.iter().map(|&file| self.files.get(file)).filter(|file| file.text.contains(FORMAT));
         for (site, command) in files.flat_map(|file| file.commands()).filter(|(_, it)| it.name.starts_with("set_")) {
             for pair in command.arguments.windows(2).filter(|pair| self.files.text(pair[0].content) == FORMAT) {
@@ -66,6 +67,29 @@ impl<'a> Plan<'a> {
                     message,
                     "give it to FindCUDA with the other sources, or to a target of its own",
                 );
+            }
+        }
+    }
+
+    /// FindCUDA reads a source's properties at its call, and no `LANGUAGE`. The language reads them at the end.
+    pub(super) fn check_source_properties(&mut self) {
+        let model = self.model;
+        for target in self.makers.iter().flat_map(|maker| maker.targets.clone()).collect::<Vec<_>>() {
+            let is_on = |source: &Source, name| model.source_property_is_on(target.directory(), source, name);
+            let will_compile = |source: &Source| {
+                let by_format =
+                    self.logic.all([source.cond(), is_on(source, FORMAT), !is_on(source, "HEADER_FILE_ONLY")]);
+                self.logic.or(by_format, model.language_takes(target.directory(), source))
+            };
+            let is_lost =
+                |source: &Source| source.compile.is_some() && !model.entails(source.as_cuda, will_compile(source));
+            let is_gained = |source: &Source| {
+                let compiled = target.cuda_sources().filter(|it| it.path == source.path).map(|it| it.as_cuda);
+                !is_on(source, FORMAT).is_false() && !model.entails(will_compile(source), self.logic.any(compiled))
+            };
+            if let Some(source) = target.sources.iter().find(|source| is_lost(source) || is_gained(source)) {
+                let message = format!("the properties of `{}` would change whether nvcc compiles it", source.name());
+                self.block(source.entry.argument, message, "remove its `LANGUAGE`, `HEADER_FILE_ONLY` or late format");
             }
         }
     }

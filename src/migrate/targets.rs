@@ -21,6 +21,7 @@ impl<'a> Plan<'a> {
         self.include_toolkit_headers();
         self.translate_source_formats();
         self.check_mixed_targets();
+        self.check_source_properties();
         self.keep_ignored_sources();
         if self.constant_keyword().is_some() {
             self.drop_input(KEYWORD);

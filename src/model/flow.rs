@@ -103,22 +103,25 @@ impl<'a> Flow<'a> {
 
     /// The one kind of place that all these texts reach.
     pub fn common_sink(&self, spans: impl IntoIterator<Item = Span>) -> Sink {
-        let mut pending: Vec<Span> = spans.into_iter().collect();
-        let (mut followed, mut common) = (FxHashSet::default(), None);
-        while let Some(span) = pending.pop() {
-            let Some(site) = self.model.files.site_at(span).filter(|_| followed.insert(span)) else { continue };
-            let sink = self.direct_sink(site);
-            let variable =
-                self.assigned_variable(site).filter(|name| sink == Sink::Other && !name.starts_with("CMAKE_"));
-            match (variable, self.parameter_uses(site, span)) {
-                (Some(name), _) if name.contains('$') => return Sink::Other,
-                (Some(name), _) => pending.extend(self.uses(name)),
-                (_, Some(uses)) => pending.extend(uses),
-                _ if *common.get_or_insert(sink) != sink => return Sink::Other,
-                _ => {}
+        let mut sinks = self.destinations(spans).map(|site| self.direct_sink(site));
+        sinks.next().filter(|&first| first != Sink::Other && sinks.all(|it| it == first)).unwrap_or(Sink::Other)
+    }
+
+    /// The commands that these texts reach, and that do not just hand them on in a variable or a call.
+    pub fn destinations(&self, spans: impl IntoIterator<Item = Span>) -> impl Iterator<Item = Site> {
+        let (mut pending, mut followed) = (Vec::from_iter(spans), FxHashSet::default());
+        std::iter::from_fn(move || {
+            loop {
+                let span = pending.pop()?;
+                let Some(site) = self.model.files.site_at(span).filter(|_| followed.insert(span)) else { continue };
+                let is_own = |name: &&str| self.direct_sink(site) == Sink::Other && !name.starts_with("CMAKE_");
+                match (self.assigned_variable(site).filter(is_own), self.parameter_uses(site, span)) {
+                    (Some(name), _) if !name.contains('$') => pending.extend(self.uses(name)),
+                    (None, Some(uses)) => pending.extend(uses),
+                    _ => return Some(site),
+                }
             }
-        }
-        common.unwrap_or(Sink::Other)
+        })
     }
 
     /// Where a function or macro of the project's uses the argument at `span` of its call at `site`.

@@ -29,6 +29,28 @@ impl Model<'_> {
         self.logic.any(forms.iter().filter(|word| !word.known().is_some_and(is_false_constant)).map(|word| word.cond))
     }
 
+    /// When a property of a source is on, as a directory has it so far.
+    pub fn source_property_is_on(&self, directory: DirectoryId, source: &Source, name: &str) -> Cond {
+        self.source_property(directory, source, name).map_or(Cond::FALSE, |value| self.is_on(value))
+    }
+
+    fn source_property(&self, directory: DirectoryId, source: &Source, name: &str) -> Option<&Value> {
+        Some(&self.directory(directory).source_properties.get(source.path.as_ref()?)?.properties.get(name)?.value)
+    }
+
+    /// When the CUDA language, once it is enabled, compiles a source of a target in `directory`.
+    pub fn language_takes(&self, directory: DirectoryId, source: &Source) -> Cond {
+        let logic = &self.logic;
+        let mut is_cuda = Cond::from(source.name().ends_with(".cu"));
+        if let Some(language) =
+            self.source_property(directory, source, "LANGUAGE").map(|it| it.forms(logic, Cond::TRUE))
+        {
+            let when = |text: &str| logic.any(language.iter().filter(|it| it.text == text).map(|it| it.cond));
+            is_cuda = logic.choose(when(""), is_cuda, when("CUDA"));
+        }
+        logic.all([is_cuda, !self.source_property_is_on(directory, source, "HEADER_FILE_ONLY"), source.cond()])
+    }
+
     pub fn property_is_on(&self, target: &Target, name: &str) -> Cond {
         target.property(name).map_or(Cond::FALSE, |value| self.is_on(value))
     }

@@ -207,10 +207,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn compiled_by_findcuda(&self, source: &Source) -> Cond {
-        let properties = &self.model.directory(self.directory).source_properties;
-        let own = source.path.as_ref().and_then(|path| properties.get(path));
-        let is_on =
-            |name| own.and_then(|it| it.properties.get(name)).map_or(Cond::FALSE, |it| self.model.is_on(&it.value));
+        let is_on = |name| self.model.source_property_is_on(self.directory, source, name);
         let is_cuda = self.logic.or(source.name().ends_with(".cu").into(), is_on("CUDA_SOURCE_PROPERTY_FORMAT"));
         self.logic.all([source.cond(), is_cuda, !is_on("HEADER_FILE_ONLY")])
     }
