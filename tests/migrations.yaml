@@ -781,3 +781,44 @@ results that are read by computed names:
     foreach(library CUBLAS CUFFT)
       target_link_libraries(app ${CUDA_${library}_LIBRARIES})
     endforeach()
+
+blocked by a source that is compiled twice:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    foreach(real float double)
+      cuda_compile(object kernels.cu OPTIONS -DREAL=${real})
+      list(APPEND objects ${object})
+    endforeach()
+    add_library(kernels host.cpp ${objects})
+
+objects whose target defines a part of another macro's name:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_compile(objects kernels.cu)
+    add_library(kernels host.cpp ${objects})
+    target_compile_definitions(kernels PRIVATE DEBUG)
+
+asserts that stay in a Release build:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -UNDEBUG)
+    cuda_add_executable(app main.cu)
+
+the default host compiler in a custom command:
+  cmake: |
+    enable_language(C)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    add_custom_command(OUTPUT extra.o
+      COMMAND ${CUDA_NVCC_EXECUTABLE} -ccbin ${CUDA_HOST_COMPILER} -c ${PROJECT_SOURCE_DIR}/extra.cu -o extra.o)
+    add_custom_target(extra ALL DEPENDS extra.o SOURCES extra.cu)
+
+results that the project changes before FindCUDA reads them:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_INCLUDE_DIRS ${PROJECT_SOURCE_DIR})
+    list(REMOVE_ITEM CUDA_LIBRARIES ${CUDA_cudart_static_LIBRARY})
+    list(APPEND CUDA_LIBRARIES ${CUDA_CUDART_LIBRARY})
+    list(APPEND CUDA_cublas_LIBRARY ${CUDA_curand_LIBRARY})
+    cuda_add_executable(app main.cu)
+    cuda_add_cublas_to_target(app)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Plan;
 use crate::catalog::{CommandRole, FINDCUDA};
 use crate::files::{File, paths};
-use crate::model::LegacyCompile;
+use crate::model::{LegacyCompile, Target};
 use crate::syntax::{Command, Site};
 
 impl Plan<'_> {
@@ -16,13 +16,7 @@ impl Plan<'_> {
                 argument.map_or(String::new(), |argument| self.editor.current_text(argument.span))
             };
             match command.role {
-                CommandRole::Link => {
-                    let variable = format!("CUDA_{}_LIBRARY", command.modern.trim_start_matches("CUDA::"));
-                    let library = FINDCUDA.result(&variable).and_then(|result| self.link_of(&variable, &result));
-                    let targets: Vec<_> = self.model.targets.iter().filter(|it| it.link_calls.iter().any(|(call, _)| call.site == site)).collect();
-                    let code = format!("target_link_libraries({} {}{})", argument(0), self.link_keyword(&targets), library.unwrap_or_default());
-                    self.replace_with_toolkit(site, code);
-                }
+                CommandRole::Link => self.translate_link(site, &argument(0), &command.modern),
                 CommandRole::Includes => self.translate_includes(site),
                 CommandRole::Obsolete => self.editor.remove(site),
                 CommandRole::FindHelper if FINDCUDA.libraries.contains(&argument(0)) => self.editor.remove(site),
@@ -49,6 +43,16 @@ impl Plan<'_> {
         self.check_vendored_commands();
         self.check_indirect_calls();
         self.check_command_tests();
+    }
+
+    fn translate_link(&mut self, site: Site, target: &str, modern: &str) {
+        let variable = format!("CUDA_{}_LIBRARY", modern.trim_start_matches("CUDA::"));
+        let is_unchanged = self.model.writes_to(&variable).next().is_none();
+        let result = FINDCUDA.result(&variable).filter(|_| is_unchanged);
+        let library = result.and_then(|it| self.link_of(&variable, &it)).unwrap_or(format!("${{{variable}}}"));
+        let is_linked_here = |target: &&Target| target.link_calls.iter().any(|(call, _)| call.site == site);
+        let keyword = self.link_keyword(&self.model.targets.iter().filter(is_linked_here).collect::<Vec<_>>());
+        self.replace_with_toolkit(site, format!("target_link_libraries({target} {keyword}{library})"));
     }
 
     fn replace_with_toolkit(&mut self, site: Site, code: String) {

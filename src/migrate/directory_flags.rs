@@ -218,7 +218,10 @@ impl<'a> Plan<'a> {
     fn nvcc_rewrite(&self, write: Assignment<'a>, splits_optimisation: bool) -> Option<Rewrite<'a>> {
         let mut rewrite = Rewrite { write, words: Vec::new(), has_list: false, optimisation: None };
         for flag in rewrite.write.flags.iter().filter(|flag| !self.is_taken(flag)) {
-            if flag.words.iter().any(|word| word.text.contains("$<") || !self.is_plain_reference(word)) {
+            // The build type's -DNDEBUG would come later, and win.
+            let keeps_asserts = flag.value.ends_with("NDEBUG") && flag.text().contains("-U");
+            if keeps_asserts || flag.words.iter().any(|word| word.text.contains("$<") || !self.is_plain_reference(word))
+            {
                 return None;
             }
             match optimisation(flag).filter(|_| rewrite.write.suffix().is_empty() && flag.is_known()) {

@@ -2,7 +2,7 @@
 
 use super::Plan;
 use super::uses::Mention;
-use crate::model::Step;
+use crate::model::{Read, Step};
 use crate::syntax::{Site, Version};
 
 const OLD: &str = "CUDA_HOST_COMPILER";
@@ -10,6 +10,7 @@ const NEW: &str = "CMAKE_CUDA_HOST_COMPILER";
 
 impl Plan<'_> {
     pub(super) fn translate_host_compiler(&mut self) {
+        let keeps_default = self.keep_default_host_compiler();
         if !self.setup.needs_language {
             return self.drop_input(OLD);
         }
@@ -25,7 +26,7 @@ impl Plan<'_> {
             } else if mention.is_assigned && runs.iter().any(|&run| self.is_erased(mention.site, run)) {
                 let message = "FindCUDA ignores this on the first configure, and uses it from the second";
                 self.block(mention.span, message, "move it below `find_package(CUDA)`, or remove it");
-            } else {
+            } else if mention.is_assigned || is_early || !keeps_default {
                 self.editor.replace(mention.span, NEW);
             }
         }
@@ -42,6 +43,22 @@ impl Plan<'_> {
                 }
             }
         }
+    }
+
+    /// FindCUDA's variable has the C compiler where nobody chooses one, and the language's is empty.
+    fn keep_default_host_compiler(&mut self) -> bool {
+        let relies_on_it = |read: &Read| {
+            read.name == OLD
+                && !self.is_inspection(read.step.site)
+                && !self.is_before_setup(read.step)
+                && !self.model.entails(read.step.cond, read.is_set)
+        };
+        let is_needed = self.model.reads.iter().any(relies_on_it);
+        let definition = format!(
+            "if({NEW})\n  set({OLD} \"${{{NEW}}}\")\nelseif(NOT {OLD})\n  set({OLD} \"${{CMAKE_C_COMPILER}}\")\nendif()"
+        );
+        self.setup.definitions.extend(is_needed.then(|| (OLD.to_owned(), definition)));
+        is_needed
     }
 
     /// Whether a Linux build, on its first configure, has had another compiler than the one that is set at `site`.

@@ -12,6 +12,7 @@ mod enabling;
 mod exports;
 mod flags;
 mod forwarding;
+mod headers;
 mod host_compiler;
 mod host_options;
 mod idle_settings;

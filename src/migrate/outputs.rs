@@ -89,6 +89,26 @@ impl Plan<'_> {
         }
     }
 
+    /// A property of a source holds for all targets of its directory, and a target compiles a source once.
+    fn check_sources_are_own(&mut self, at: usize) {
+        let is_shared = |compile: &LegacyCompile, source: &Source| {
+            let is_beside = |other: &&&LegacyCompile| {
+                other.step != compile.step
+                    && other.step.directory == compile.step.directory
+                    && self.logic.overlap(other.step.cond, compile.step.cond)
+            };
+            let mut others = self.compiles.iter().filter(is_beside).flat_map(|other| &other.sources);
+            source.compile.is_some() && source.path.is_some() && others.any(|it| it.path == source.path)
+        };
+        let shared =
+            self.makers[at].compiles.iter().find_map(|call| call.sources.iter().find(|it| is_shared(call, it)));
+        if let Some(source) = shared {
+            let message =
+                format!("`{}` is compiled more than once, and this call's flags would reach every copy", source.name());
+            self.block_at(self.makers[at].site, message, "give each copy a `cuda_add_library` of its own");
+        }
+    }
+
     /// `cuda_compile` passes over the C and C++ files that it is given, and a target would not.
     fn filter_for_objects(&mut self, at: usize, consumers: &[&Target]) -> Option<String> {
         let sources: Vec<&Source> = self.makers[at].compiles.iter().flat_map(|compile| &compile.sources).collect();
@@ -140,6 +160,7 @@ impl Plan<'_> {
                 continue;
             }
             let given: Vec<String> = flags.iter().map(|flag| flag.text()).collect();
+            let given: Vec<&str> = given.iter().flat_map(|it| it.split([' ', ',', '=', '"'])).collect();
             let definitions = own.iter().flat_map(|target| self.model.entries(target, Setting::Definitions));
             let is_seen = |entry: &Entry| {
                 let is_of_directory = matches!(
@@ -152,7 +173,9 @@ impl Plan<'_> {
                 .filter(|entry| !is_seen(entry))
                 .filter_map(|it| Some(it.word.text.trim_start_matches("-D").split('=').next()?.to_owned()));
             let is_idle = |name: &str| {
-                name.contains('$') || name.ends_with("_EXPORTS") || given.iter().any(|flag| flag.contains(name))
+                name.contains('$')
+                    || name.ends_with("_EXPORTS")
+                    || given.iter().any(|it| it.trim_start_matches("-D") == name)
             };
             unseen.extend(names.filter(|name| !is_idle(name)).map(|name| format!("-U{name}")));
         }
@@ -166,6 +189,9 @@ impl Plan<'_> {
             lines.push(format!("set_property(SOURCE ${{{output}}} APPEND PROPERTY COMPILE_OPTIONS {flags})"));
         }
         lines.extend(self.makers[at].lines.iter().cloned());
+        if lines.iter().any(|line| line.contains("set_property(SOURCE")) {
+            self.check_sources_are_own(at);
+        }
         self.editor.replace_command(site, lines.join("\n"));
     }
 

@@ -1,11 +1,10 @@
-//! The CUDA runtime: which one FindCUDA links, and the targets that need a link or headers in its place.
+//! The CUDA runtime: which one FindCUDA links, and the targets that need a link in its place.
 
 use std::collections::BTreeSet;
 
 use super::Plan;
-use super::makers::MakerKind;
 use crate::catalog::TOOLKITS;
-use crate::model::{Entry, Package, Setting, Source, Target, TargetKind, Unknown};
+use crate::model::{Entry, Package, Setting, Source, Target, TargetKind};
 use crate::syntax::{Command, Span};
 
 pub const LIBRARIES: &str = "CUDA_LIBRARIES";
@@ -80,7 +79,10 @@ impl<'a> Plan<'a> {
             let name = self.files.command(mention.site).name.as_str();
             let is_for_paths =
                 ["get_filename_component", "cmake_path", "file", "install"].iter().any(|it| name.starts_with(it));
-            is_for_paths || name == "foreach" || (name == "list" && self.files.argument(mention.site, 0) == "GET")
+            is_for_paths
+                || name == "foreach"
+                || (name == "list"
+                    && matches!(self.files.argument(mention.site, 0), "GET" | "FIND" | "FILTER" | "REMOVE_ITEM"))
         })
     }
 
@@ -145,7 +147,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether a program always links a library of ours that passes the runtime on.
-    fn inherits_runtime(&self, target: &Target) -> bool {
+    pub(super) fn inherits_runtime(&self, target: &Target) -> bool {
         let passes_it_on = |library: &Target| {
             library.legacy.is_some() && library.kind == TargetKind::Library && self.needs_runtime(library)
         };
@@ -209,57 +211,5 @@ impl<'a> Plan<'a> {
             && maker.targets.iter().all(has_signature);
         (is_same && libraries.iter().any(|it| !self.editor.is_removed(it.content)))
             .then(|| start[start.len() - 1].span.at_end())
-    }
-
-    /// FindCUDA gives the toolkit's headers to the whole directory of a target, and to the directories added later.
-    pub(super) fn include_toolkit_headers(&mut self) {
-        let model = self.model;
-        let linked: Vec<_> = (self.makers.iter().filter(|it| it.links_runtime_target))
-            .flat_map(|maker| maker.targets.iter().map(|target| target.id))
-            .collect();
-        let mut served = BTreeSet::new();
-        let may_be_cxx =
-            |source: &Source| source.is_host_source() || source.path.is_none() && !source.entry.word.is_users();
-        for target in model.targets.iter().filter(|target| {
-            self.project.wants_edits
-                && target.sources.iter().any(may_be_cxx)
-                && !linked.contains(&target.id)
-                && (self.setup.runtime.uses_paths || !self.inherits_runtime(target))
-        }) {
-            let includes = model.entries(target, Setting::Includes);
-            let toolkits =
-                includes.iter().filter(|it| it.word.is_only(Unknown::Toolkit) && it.word.text.contains("INCLUDE"));
-            let (implicit, written): (Vec<_>, Vec<_>) =
-                toolkits.partition(|it| self.files.command(it.step.site).name.starts_with("cuda_add"));
-            let written = self.logic.any(written.iter().map(|entry| entry.word.cond));
-            let mut implicit = implicit
-                .into_iter()
-                .filter(|it| !model.entails(it.word.cond, written) && !self.uses.is_fallback(it.step.site));
-            let is_served = |entry: &Entry| {
-                served.iter().any(|&order: &u32| {
-                    let step = model.steps[order as usize];
-                    step.directory == entry.step.directory && model.entails(entry.step.cond, step.cond)
-                })
-            };
-            if let Some(entry) = implicit.next().filter(|entry| !is_served(entry))
-                && model.units(target, may_be_cxx).any(|(_, unit)| !unit.is_plain_cxx())
-            {
-                served.insert(entry.step.order);
-                served.extend(
-                    implicit.filter(|it| !model.entails(it.step.cond, entry.step.cond)).map(|it| it.step.order),
-                );
-            }
-        }
-        let unrun =
-            self.makers.iter().filter(|it| it.kind == MakerKind::Target && !it.has_run() && !it.links_runtime_target);
-        for site in served
-            .into_iter()
-            .map(|order| model.steps[order as usize].site)
-            .chain(unrun.map(|it| it.site))
-            .collect::<Vec<_>>()
-        {
-            self.editor.insert_before(site, "include_directories(${CUDAToolkit_INCLUDE_DIRS})");
-            self.setup.needs_toolkit = true;
-        }
     }
 }

@@ -19,6 +19,7 @@ impl<'a> Plan<'a> {
             self.link_runtime(at);
         }
         self.include_toolkit_headers();
+        self.include_added_headers();
         self.translate_source_formats();
         self.check_mixed_targets();
         self.check_source_properties();
