@@ -822,3 +822,28 @@ results that the project changes before FindCUDA reads them:
     list(APPEND CUDA_cublas_LIBRARY ${CUDA_curand_LIBRARY})
     cuda_add_executable(app main.cu)
     cuda_add_cublas_to_target(app)
+
+blocked by a target with one of the toolkit's names:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_library(CUDA::cublas INTERFACE IMPORTED)
+    target_link_libraries(CUDA::cublas INTERFACE ${CUDA_cublas_LIBRARY})
+    cuda_add_executable(app main.cu)
+    target_link_libraries(app CUDA::cublas)
+
+a library that is linked and tested as a file, through a variable:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    set(random ${CUDA_curand_LIBRARY})
+    if(EXISTS ${random})
+      target_link_libraries(app ${random})
+    endif()
+
+links that are read back:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    get_target_property(libraries app LINK_LIBRARIES)
+    add_executable(tool main.cpp)
+    target_link_libraries(tool ${libraries})

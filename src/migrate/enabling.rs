@@ -183,6 +183,7 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn write_setup(&mut self) {
+        self.check_own_toolkit_targets();
         self.write_functions();
         if let Some(enabling) = self.setup.enabled_at {
             self.setup.before_enabling.iter().for_each(|code| self.editor.insert_before(enabling.site, code));
@@ -215,6 +216,28 @@ impl<'a> Plan<'a> {
         }
         if !self.setup.needs_language && !self.setup.anchors.is_empty() {
             self.note("A toolkit is now chosen with -DCUDAToolkit_ROOT, not -DCUDA_TOOLKIT_ROOT_DIR.");
+        }
+    }
+
+    /// A project may have made up for FindCUDA's lack of targets, under the names that FindCUDAToolkit takes.
+    fn check_own_toolkit_targets(&mut self) {
+        let files = self.files;
+        let clashes = |step: &&Step| {
+            files.command(step.site).name == "add_library"
+                && files.argument(step.site, 0).starts_with("CUDA::")
+                && !files.is_guarded_by(step.site, "TARGET")
+                && !self.uses.is_fallback(step.site)
+        };
+        let finds_toolkit = self.setup.needs_toolkit || !self.setup.needs_language;
+        if finds_toolkit
+            && self.uses.has_text("CUDA::")
+            && let Some(step) = self.model.steps.iter().find(clashes)
+        {
+            self.block_at(
+                step.site,
+                "FindCUDAToolkit makes the `CUDA::` targets itself",
+                "remove this target, or rename it",
+            );
         }
     }
 

@@ -165,7 +165,21 @@ impl<'a> Plan<'a> {
             && (is_link(&command.name)
                 || (is_passed_on
                     && (reaches_link() || self.flow.sink_of(mention.span) == Sink::Links)
-                    && !reaches_template()))
+                    && !reaches_template()
+                    && !self.needs_paths(mention)))
+    }
+
+    /// Whether a library goes to a command that needs the path of its file, and could not use a target's name.
+    pub(super) fn needs_paths(&self, mention: &Mention) -> bool {
+        self.flow.destinations([mention.span]).any(|site| {
+            let command = self.files.command(site);
+            let has = |word| command.arguments.iter().any(|it| self.files.text(it.content).starts_with(word));
+            match command.name.as_str() {
+                "get_filename_component" | "cmake_path" | "file" | "install" | "foreach" => true,
+                "list" => matches!(self.files.argument(site, 0), "GET" | "FIND" | "FILTER" | "REMOVE_ITEM"),
+                _ => has("EXISTS") || has("IMPORTED_LOCATION"),
+            }
+        })
     }
 
     /// What replaces the reference, or the bare name. `None` if only a definition of the old name will do.

@@ -17,6 +17,8 @@ pub struct Runtime {
     /// What a target links to get it.
     pub link: String,
     pub is_shared: bool,
+    /// The project asks a target for its links, which would lack one that the language adds.
+    pub is_read_back: bool,
     /// `CUDA_LIBRARIES` lives on as the project's own variable.
     pub is_variable: bool,
     /// Libraries are linked by their paths, since exported targets have no package file to find `CUDA::` names with.
@@ -32,7 +34,7 @@ impl<'a> Plan<'a> {
         let is_static = searches().all(|search| model.entails(search.step.cond, search.static_runtime));
         let is_shared = !is_static && searches().all(|search| model.entails(search.step.cond, !search.static_runtime));
         let uses_paths = self.exports_without_package_file();
-        let is_taken_apart = self.takes_libraries_apart();
+        let is_taken_apart = self.uses.mentions_of(LIBRARIES).any(|mention| self.needs_paths(mention));
         let (static_link, shared_link) = if uses_paths || is_taken_apart {
             (STATIC_BY_PATH, "${CUDA_cudart_LIBRARY}")
         } else {
@@ -48,7 +50,9 @@ impl<'a> Plan<'a> {
         } else {
             static_link
         };
-        self.setup.runtime = Runtime { link: link.to_owned(), is_shared, is_variable, uses_paths };
+        let is_read_back =
+            model.code_mentions(|it| it.to_ascii_lowercase().starts_with("get_") && it.contains("LINK_LIBRARIES"));
+        self.setup.runtime = Runtime { link: link.to_owned(), is_shared, is_read_back, is_variable, uses_paths };
 
         let choose_shared = "set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)";
         if is_static || is_shared {
@@ -71,19 +75,6 @@ impl<'a> Plan<'a> {
             self.setup.definitions.push((LIBRARIES.to_owned(), definition));
         }
         self.setup.needs_toolkit |= is_variable;
-    }
-
-    /// Whether `CUDA_LIBRARIES` goes to a command that needs the paths of files, and could not use a target's name.
-    fn takes_libraries_apart(&self) -> bool {
-        self.uses.mentions_of(LIBRARIES).any(|mention| {
-            let name = self.files.command(mention.site).name.as_str();
-            let is_for_paths =
-                ["get_filename_component", "cmake_path", "file", "install"].iter().any(|it| name.starts_with(it));
-            is_for_paths
-                || name == "foreach"
-                || (name == "list"
-                    && matches!(self.files.argument(mention.site, 0), "GET" | "FIND" | "FILTER" | "REMOVE_ITEM"))
-        })
     }
 
     /// The keyword that FindCUDA links with, if that is always the same.
@@ -129,6 +120,7 @@ impl<'a> Plan<'a> {
         };
         links_shared
             || self.setup.runtime.is_variable
+            || self.setup.runtime.is_read_back
             || (!model.entails(target.cond(), model.compiles_cuda(target)) && !self.inherits_runtime(target))
             || (target.kind == TargetKind::Library && (!target.shared.is_false() || leaves_scope()))
             || (self.may_be_shared(target) && self.project.wants_edits && self.serves_runtime_to_cxx(target))
