@@ -847,3 +847,23 @@ links that are read back:
     get_target_property(libraries app LINK_LIBRARIES)
     add_executable(tool main.cpp)
     target_link_libraries(tool ${libraries})
+
+what newer policies make an error:
+  cmake: |
+    cmake_minimum_required(VERSION 2.8.12)
+    project(demo CXX)
+    find_package(CUDA REQUIRED)
+    list(APPEND CUDA_NVCC_FLAGS -arch=sm_80)
+    set(programs "$ENV{ProgramFiles(x86)}")
+    include(WriteCompilerDetectionHeader)
+    cuda_add_executable(app main.cu)
+    set_property(TARGET app APPEND PROPERTY LINK_DIRECTORIES lib)
+    export(TARGETS app NAMESPACE built:: FILE built.cmake)
+    include(${PROJECT_BINARY_DIR}/built.cmake)
+    set(source main.cpp)
+    add_executable(tool "\${source}")
+    add_custom_target(docs)
+    target_link_libraries(docs m)
+    if(NOT programs)
+      break()
+    endif()

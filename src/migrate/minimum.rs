@@ -97,7 +97,9 @@ impl Plan<'_> {
         for policy in
             POLICIES.iter().filter(|policy| self.project.wants_edits && from < policy.since && policy.since <= to)
         {
-            if self.relies_on(policy, &code[usize::from(policy.global)]) {
+            // A policy has a row for each of its signs.
+            let is_kept = lines.iter().any(|line: &String| line.contains(&policy.id));
+            if !is_kept && self.relies_on(policy, &code[usize::from(policy.global)]) {
                 let keep = policy.keep.clone().unwrap_or_else(|| format!("cmake_policy(SET {} OLD)", policy.id));
                 lines.push(format!("{keep} # {}", policy.why));
                 self.note(format!("Policy {} keeps its old behaviour, because {}.", policy.id, policy.why));
@@ -141,7 +143,20 @@ impl Plan<'_> {
                 model.targets_named(&a.name).iter().any(|&id| is_twin(model.target(id)))
             }),
             "padded-library" => built.flat_map(links).any(|link| link.word.text.trim() != link.word.text),
-            "self-link" => built.any(|target| links(target).iter().any(|link| link.word.text == target.name)),
+            "self-link" => built.any(|target| {
+                links(target).iter().any(|link| model.targets_named(&link.word.text).contains(&target.id))
+            }),
+            "linked-utility" => built.any(|target| target.kind == TargetKind::Custom && !target.link_calls.is_empty()),
+            "stray-break" => {
+                model.reached.iter().flat_map(|&file| self.files.get(file).commands()).any(|(site, command)| {
+                    let mut blocks = self
+                        .files
+                        .script_of(site)
+                        .enclosing(site.index)
+                        .map(|it| self.files.command(site.with_index(it)));
+                    command.name == "break" && !blocks.any(|it| matches!(&*it.name, "foreach" | "while" | "macro"))
+                })
+            }
             "mixed-link-signatures" => built.any(|target| {
                 let own = || {
                     target
