@@ -867,3 +867,14 @@ what newer policies make an error:
     if(NOT programs)
       break()
     endif()
+
+a second search that chooses the shared runtime:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    add_subdirectory(plugin)
+  files:
+    plugin/CMakeLists.txt: |
+      set(CUDA_USE_STATIC_CUDA_RUNTIME OFF)
+      find_package(CUDA REQUIRED)
+      cuda_add_library(plugin SHARED plugin.cu)

@@ -3,7 +3,7 @@
 use super::Plan;
 use super::anchors::Anchor;
 use super::makers::MakerKind;
-use super::runtime::Runtime;
+use super::runtime::{LIBRARIES, Runtime};
 use crate::model::{Package, Search, Step};
 use crate::syntax::Site;
 
@@ -142,7 +142,8 @@ impl<'a> Plan<'a> {
             anchor.step.site.file == site.file && runs.iter().all(|&run| self.model.precedes(anchor.step, run))
         };
         let stands_alone = is_own_project && !self.setup.anchors.iter().any(is_served_here);
-        if is_served && !stands_alone && !self.setup.anchors.iter().all(asks_for_more) {
+        let chooses_runtime = self.chooses_another_runtime(site);
+        if is_served && !stands_alone && !chooses_runtime && !self.setup.anchors.iter().all(asks_for_more) {
             return String::new();
         }
         let is_required =
@@ -155,7 +156,9 @@ impl<'a> Plan<'a> {
             .enclosing(site.index)
             .any(|it| self.files.command(site.with_index(it)).name == "function");
         let enables = compiles_here && !is_in_function && (is_own_project || !is_served);
-        let defines = |name: &str| (!is_served || is_own_project) && file.text.contains(name);
+        let defines = |name: &str| {
+            ((!is_served || is_own_project) && file.text.contains(name)) || (chooses_runtime && name == LIBRARIES)
+        };
         let mut lines = self.toolkit_lines(Some(site), is_required, enables, defines);
         if runs.is_empty() && !lines.iter().any(|line| line.contains("CUDAToolkit ")) && !compiles_here {
             lines.insert(0, format!("{}(CUDAToolkit)", self.files.command(site).name));

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Plan;
 use crate::catalog::TOOLKITS;
-use crate::model::{Entry, Package, Setting, Source, Target, TargetKind};
-use crate::syntax::{Command, Span};
+use crate::model::{Entry, Package, Search, Setting, Source, Target, TargetKind};
+use crate::syntax::{Command, Site, Span};
 
 pub const LIBRARIES: &str = "CUDA_LIBRARIES";
 const STATIC_OPTION: &str = "CUDA_USE_STATIC_CUDA_RUNTIME";
@@ -50,8 +50,8 @@ impl<'a> Plan<'a> {
         } else {
             static_link
         };
-        let is_read_back =
-            model.code_mentions(|it| it.to_ascii_lowercase().starts_with("get_") && it.contains("LINK_LIBRARIES"));
+        let is_getter = |command: &str| command.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("get_"));
+        let is_read_back = model.code_mentions(|it| is_getter(it) && it.contains("LINK_LIBRARIES"));
         self.setup.runtime = Runtime { link: link.to_owned(), is_shared, is_read_back, is_variable, uses_paths };
 
         let choose_shared = "set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)";
@@ -75,6 +75,18 @@ impl<'a> Plan<'a> {
             self.setup.definitions.push((LIBRARIES.to_owned(), definition));
         }
         self.setup.needs_toolkit |= is_variable;
+    }
+
+    /// Whether a search may choose another runtime than the first one.
+    pub(super) fn chooses_another_runtime(&self, site: Site) -> bool {
+        let searches = self.searches();
+        let differs = |search: &Search| {
+            let both_run = self.logic.and(search.step.cond, searches[0].step.cond);
+            let same =
+                self.logic.choose(search.static_runtime, searches[0].static_runtime, !searches[0].static_runtime);
+            search.step.site == site && !self.model.entails(both_run, same)
+        };
+        searches.iter().copied().any(differs)
     }
 
     /// The keyword that FindCUDA links with, if that is always the same.

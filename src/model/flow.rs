@@ -107,6 +107,20 @@ impl<'a> Flow<'a> {
         sinks.next().filter(|&first| first != Sink::Other && sinks.all(|it| it == first)).unwrap_or(Sink::Other)
     }
 
+    /// Whether the text at `span` goes into a variable of nvcc's flags that the project also uses for something else,
+    /// such as a custom command, which would miss a flag that a fix takes out.
+    pub fn is_reused(&self, span: Span) -> bool {
+        let files = self.model.files;
+        let is_other = |site: Site, name: &str| {
+            let command = files.command(site);
+            let edits_it = matches!(&*command.name, "string" | "list")
+                && command.arguments.iter().any(|it| files.text(it.content) == name);
+            !edits_it && !command.name.ends_with("if") && self.direct_sink(site) != Sink::NvccFlags
+        };
+        let mut variables = self.destinations([span]).filter_map(|site| self.assigned_variable(site));
+        variables.any(|name| self.destinations(self.uses(name)).any(|site| is_other(site, name)))
+    }
+
     /// The commands that these texts reach, and that do not just hand them on in a variable or a call.
     pub fn destinations(&self, spans: impl IntoIterator<Item = Span>) -> impl Iterator<Item = Site> {
         let (mut pending, mut followed) = (Vec::from_iter(spans), FxHashSet::default());

@@ -62,7 +62,8 @@ fn library_for(target: &Target, name: &str) -> Option<String> {
 fn move_to_links(model: &Model, flow: &Flow, editor: &mut Editor, uses: &[(&Target, Flag)]) -> Option<()> {
     for (target, flag) in uses {
         let library = library_for(target, &flag.value).filter(|_| flag.name == "l")?;
-        let spans = flag.literal_spans().filter(|spans| flow.sink_of(spans[0]).is_flags())?;
+        let spans =
+            flag.literal_spans().filter(|spans| flow.sink_of(spans[0]).is_flags() && !flow.is_reused(spans[0]))?;
         spans.into_iter().for_each(|span| editor.remove_text(span));
         if library.is_empty()
             || model.links(target).any(|link| link.word.text == library || link.word.text == flag.value)

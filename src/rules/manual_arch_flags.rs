@@ -65,7 +65,8 @@ fn property_fix(model: &Model) -> Option<Fix> {
         }
         lists.push((target, model.fixed_items(&choices, cond)?));
         for flag in model.nvcc_flags(target).iter().filter(|flag| is_architecture_option(flag.name)) {
-            let spans = flag.literal_spans().filter(|spans| flow.sink_of(spans[0]).is_flags())?;
+            let spans =
+                flag.literal_spans().filter(|spans| flow.sink_of(spans[0]).is_flags() && !flow.is_reused(spans[0]))?;
             spans.into_iter().for_each(|span| editor.remove_text(span));
         }
     }

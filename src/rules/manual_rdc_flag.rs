@@ -55,7 +55,10 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
 
 fn fix(model: &Model, flow: &Flow, uses: &[Use]) -> Option<Fix> {
     let origin = uses[0].flag.origin();
-    let spans = uses[0].flag.literal_spans().filter(|spans| flow.sink_of(spans[0]) != Sink::Other)?;
+    let spans = uses[0]
+        .flag
+        .literal_spans()
+        .filter(|spans| flow.sink_of(spans[0]) != Sink::Other && !flow.is_reused(spans[0]))?;
     if has_other_users(model, origin, uses) {
         return None;
     }

@@ -42,3 +42,9 @@ cases:
       else()
         add_executable(app main.cu)
       endif()
+  flags that a custom command is given too:
+    cmake: |
+      set(CMAKE_CUDA_FLAGS "-arch=sm_80") #~ warning: by flag
+      add_executable(app main.cu)
+      separate_arguments(flags UNIX_COMMAND ${CMAKE_CUDA_FLAGS})
+      add_custom_target(image ${CMAKE_CUDA_COMPILER} ${flags} -cubin ${PROJECT_SOURCE_DIR}/main.cu)
