@@ -878,3 +878,19 @@ a second search that chooses the shared runtime:
       set(CUDA_USE_STATIC_CUDA_RUNTIME OFF)
       find_package(CUDA REQUIRED)
       cuda_add_library(plugin SHARED plugin.cu)
+
+a standard that later flags replace:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_NVCC_FLAGS -std=c++14)
+    set(CUDA_NVCC_FLAGS -lineinfo)
+    cuda_add_executable(app main.cu)
+
+blocked by flags that are emptied before the objects' target:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_NVCC_FLAGS -DKERNELS)
+    list(REMOVE_DUPLICATES CUDA_NVCC_FLAGS)
+    cuda_compile(objects kernels.cu)
+    unset(CUDA_NVCC_FLAGS)
+    add_library(core host.cpp ${objects})

@@ -4,7 +4,7 @@ use super::Plan;
 use super::flags::{BLANK_BUILD_TYPES, NVCC_FLAGS, PROPAGATES};
 use super::makers::{Maker, MakerKind};
 use super::template::{Assignment, needs_shell_quotes, span_of, words_of};
-use crate::model::{Channel, Flag, Language, LegacyCompile, Step, UnreadKind, Value, Word, WriteKind};
+use crate::model::{BUILD_TYPES, Channel, Flag, Language, LegacyCompile, Step, UnreadKind, Value, Word, WriteKind};
 use crate::nvcc::is_architecture_option;
 use crate::syntax::Quoting;
 
@@ -299,9 +299,8 @@ impl Plan<'_> {
         let between = compile.step.order.min(made.order)..compile.step.order.max(made.order);
         let is_same = |name: &str, value: &Value| {
             let variables = if name.starts_with(NVCC_FLAGS) { &compile.nvcc_flags } else { &compile.host_flags };
-            std::iter::once(&variables.common)
-                .chain(&variables.per_build_type)
-                .any(|old| old.render() == value.render())
+            let variant = BUILD_TYPES.iter().position(|it| name.ends_with(&format!("_{}", it.to_ascii_uppercase())));
+            variant.map_or(&variables.common, |at| &variables.per_build_type[at]).render() == value.render()
         };
         let is_flags = |name: &str| {
             name.starts_with(NVCC_FLAGS) || (name.starts_with("CMAKE_CXX_FLAGS") && !name.contains(char::is_lowercase))

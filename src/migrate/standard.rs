@@ -134,8 +134,21 @@ impl Plan<'_> {
     /// Turns each `-std` into a setting where it stands. Returns whether one comes before the language is enabled.
     fn move_standard_flags(&mut self, seen: &[Flag], is_free: bool, is_already_set: bool) -> bool {
         let is_standard = |flag: &&Flag| flag.name == "std" && standard_of(&flag.value).is_some();
+        // A setting would outlive the flag.
+        let is_dropped = |write: &Assignment| {
+            let drops = |it: &&Assignment| {
+                it.replaces && !it.is_default && it.suffix().is_empty() && it.flags.iter().all(|it| it.name != "std")
+            };
+            let is_seen = |site| self.compiles.iter().any(|compile| self.may_follow(compile.step.site, site));
+            self.nvcc_writes
+                .iter()
+                .filter(drops)
+                .any(|later| self.may_follow(later.site, write.site) && is_seen(later.site))
+        };
         let can_move = |write: &&Assignment| {
             write.suffix().is_empty()
+                && write.flags.iter().any(|flag| is_standard(&flag))
+                && !is_dropped(write)
                 && !write.is_default
                 && !self.reaches_out(write.site)
                 && !self.runs_between_objects_and_target(write.site)
