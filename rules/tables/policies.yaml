@@ -1,4 +1,5 @@
 # Policies that raising `cmake_minimum_required` turns on, and the signs that a project relies on the old behaviour.
+# A policy may have several rows.
 #   sign:  a regular expression over the project's CMake code, with comments removed and commands in lower case
 #   word:  texts, with blanks between them, of which every match of the sign holds one; far quicker to search for
 #   check: a test on the model, in src/migrate/minimum.rs

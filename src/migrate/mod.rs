@@ -19,6 +19,7 @@ mod idle_settings;
 mod inputs;
 mod makers;
 mod minimum;
+mod objects;
 mod options;
 mod outputs;
 mod placement;
