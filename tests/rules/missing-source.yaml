@@ -361,3 +361,9 @@ cases:
         execute_process(COMMAND list-backend OUTPUT_VARIABLE backend)
         add_executable(app main.cu ${backend})
       endif()
+  a last source inside a generator expression:
+    cmake: |
+      add_executable(app main.cu $<$<CONFIG:Debug>: checks.cu >) #~ error: scale
+    fixed-unsafely: |
+      add_executable(app main.cu $<$<CONFIG:Debug>: checks.cu >)
+      target_sources(app PRIVATE scale.cu)

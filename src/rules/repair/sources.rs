@@ -5,7 +5,7 @@ use super::recipes::add_to_recipe;
 use crate::files::paths;
 use crate::finding::{Editor, argument, escaped, quoted};
 use crate::model::{Flow, Model, Source, Target};
-use crate::syntax::{Quoting, Site};
+use crate::syntax::{Argument, Quoting, Site};
 
 pub fn add_source(model: &Model, editor: &mut Editor, target: &Target, path: &str) -> Option<()> {
     if model.recipes.is_some() {
@@ -19,10 +19,16 @@ pub fn add_source(model: &Model, editor: &mut Editor, target: &Target, path: &st
     }
     let command = model.files.command(target.step.site);
     let mut listed = target.sources.iter().map(|source| source.entry.argument).filter(|it| command.span.contains(*it));
-    match listed.next_back().filter(|_| model.runs(target.step.site).len() == 1) {
-        Some(last) if command.arguments.last()?.span.contains(last) => editor.append_arguments(target.step.site, &name),
-        Some(last) => editor
-            .replace(command.arguments.iter().find(|it| it.span.contains(last))?.span.at_end(), format!(" {name}")),
+    let last = listed.next_back().filter(|_| model.runs(target.step.site).len() == 1);
+    let last = last.and_then(|last| command.arguments.iter().find(|argument| argument.span.contains(last)));
+    // Inside a generator expression, the source would be built only sometimes.
+    let is_outside = |last: &&Argument| {
+        let so_far = model.files.text(command.span.at_start().to(last.span));
+        so_far.matches("$<").count() <= so_far.matches('>').count()
+    };
+    match last.filter(is_outside) {
+        Some(last) if last.span == command.arguments.last()?.span => editor.append_arguments(target.step.site, &name),
+        Some(last) => editor.replace(last.span.at_end(), format!(" {name}")),
         // FindCUDA compiles only what its own call lists.
         None if target.legacy.is_some() => return None,
         None => after_targets(model, editor, &[target], |target| format!("target_sources({target} PRIVATE {name})"))?,
