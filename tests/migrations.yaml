@@ -397,7 +397,7 @@ a C++ file that nvcc compiles for one target only:
 
 flags that an old copy of FindCUDA erases:
   files:
-    cmake/FindCUDA.cmake: |
+    cmake/FindCUDA.cmake: &erasing |
       set(CUDA_NVCC_FLAGS "" CACHE STRING "")
       option(CUDA_USE_STATIC_CUDA_RUNTIME "" ON)
       macro(cuda_wrap_srcs)
@@ -411,6 +411,35 @@ flags that an old copy of FindCUDA erases:
     list(APPEND CUDA_NVCC_FLAGS -DCHECKED)
     find_package(CUDA REQUIRED)
     cuda_add_executable(app main.cu)
+
+flags that an old copy of FindCUDA erases in an optional directory:
+  files:
+    cmake/FindCUDA.cmake: *erasing
+    gpu/CMakeLists.txt: |
+      find_package(CUDA REQUIRED)
+      cuda_add_executable(app main.cu)
+  cmake: |
+    list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)
+    list(APPEND CUDA_NVCC_FLAGS -DCHECKED)
+    option(USE_GPU "" ON)
+    if(USE_GPU)
+      add_subdirectory(gpu)
+    endif()
+
+blocked by flags that an old copy of FindCUDA erases for one directory:
+  files:
+    cmake/FindCUDA.cmake: *erasing
+    first/CMakeLists.txt: |
+      find_package(CUDA REQUIRED)
+      cuda_add_executable(app main.cu)
+    second/CMakeLists.txt: |
+      find_package(CUDA REQUIRED)
+      cuda_add_library(kernels kernels.cu)
+  cmake: |
+    list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)
+    list(APPEND CUDA_NVCC_FLAGS -DCHECKED)
+    add_subdirectory(first)
+    add_subdirectory(second)
 
 a renamed export macro in a library that may be shared:
   cmake: |
@@ -894,3 +923,37 @@ blocked by flags that are emptied before the objects' target:
     cuda_compile(objects kernels.cu)
     unset(CUDA_NVCC_FLAGS)
     add_library(core host.cpp ${objects})
+
+a second search that undoes a change to its results:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_INCLUDE_DIRS include)
+    set(CUDA_LIBRARIES ${CUDA_CUDA_LIBRARY})
+    add_subdirectory(tool)
+  files:
+    tool/CMakeLists.txt: |
+      find_package(CUDA REQUIRED)
+      add_executable(tool main.cpp)
+      target_include_directories(tool PRIVATE ${CUDA_INCLUDE_DIRS})
+      target_link_libraries(tool ${CUDA_LIBRARIES})
+    tool/main.cpp: |
+      #include <cuda_runtime.h>
+      int main() { return cudaDeviceReset(); }
+
+a source in a generator expression, which FindCUDA passes over:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(sources main.cu $<$<CONFIG:Release>:fast.cu>)
+    cuda_add_executable(app ${sources})
+
+blocked by a tested macro that unknown flags may give to objects:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    file(STRINGS ${CMAKE_BINARY_DIR}/flags.txt flags)
+    cuda_compile(objects kernels.cu OPTIONS ${flags})
+    add_library(core host.cpp ${objects})
+    target_compile_definitions(core PRIVATE CHECKED UNTESTED)
+  files:
+    kernels.cu: |
+      #ifdef CHECKED
+      #endif

@@ -142,8 +142,10 @@ impl<'a> Plan<'a> {
             anchor.step.site.file == site.file && runs.iter().all(|&run| self.model.precedes(anchor.step, run))
         };
         let stands_alone = is_own_project && !self.setup.anchors.iter().any(is_served_here);
-        let chooses_runtime = self.chooses_another_runtime(site);
-        if is_served && !stands_alone && !chooses_runtime && !self.setup.anchors.iter().all(asks_for_more) {
+        let renews =
+            |name: &str| self.undoes_change(site, name) || (name == LIBRARIES && self.chooses_another_runtime(site));
+        let renews_any = self.setup.definitions.iter().any(|(name, _)| renews(name));
+        if is_served && !stands_alone && !renews_any && !self.setup.anchors.iter().all(asks_for_more) {
             return String::new();
         }
         let is_required =
@@ -156,9 +158,7 @@ impl<'a> Plan<'a> {
             .enclosing(site.index)
             .any(|it| self.files.command(site.with_index(it)).name == "function");
         let enables = compiles_here && !is_in_function && (is_own_project || !is_served);
-        let defines = |name: &str| {
-            ((!is_served || is_own_project) && file.text.contains(name)) || (chooses_runtime && name == LIBRARIES)
-        };
+        let defines = |name: &str| ((!is_served || is_own_project) && file.text.contains(name)) || renews(name);
         let mut lines = self.toolkit_lines(Some(site), is_required, enables, defines);
         if runs.is_empty() && !lines.iter().any(|line| line.contains("CUDAToolkit ")) && !compiles_here {
             lines.insert(0, format!("{}(CUDAToolkit)", self.files.command(site).name));

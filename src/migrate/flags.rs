@@ -29,28 +29,7 @@ impl<'a> Plan<'a> {
         self.nvcc_writes =
             sites.filter_map(|site| self.assignment(site)).filter(|it| !it.variable.contains('$')).collect();
         self.nvcc_writes.sort_by_key(|write| self.model.runs(write.site).first().map_or(u32::MAX, |run| run.order));
-        for write in std::mem::take(&mut self.nvcc_writes) {
-            if self.is_erased_by_findcuda(write.site) {
-                self.comment_out_erased(write.site)
-            } else {
-                self.nvcc_writes.push(write)
-            }
-        }
-    }
-
-    fn is_erased_by_findcuda(&self, site: Site) -> bool {
-        let runs = self.model.runs(site);
-        !runs.is_empty() && runs.iter().all(|run| self.model.erased_flags.contains(run))
-    }
-
-    /// A fresh build tree has lacked these flags and a reused one has had them. Only the maintainer knows which is meant.
-    fn comment_out_erased(&mut self, site: Site) {
-        let command = self.files.text(self.files.command(site).span).split_whitespace().collect::<Vec<_>>().join(" ");
-        self.note(format!(
-            "`{command}` is now a comment: the project's FindCUDA erased it on a first configure, though not on later \
-             ones. To use these flags, append them to CMAKE_CUDA_FLAGS or its variant once CUDA is enabled."
-        ));
-        self.editor.replace_command(site, format!("# FindCUDA erased this on a first configure: {command}"));
+        self.drop_erased_writes();
     }
 
     /// Whether the flags are changed by anything but the plain assignments.
@@ -96,6 +75,11 @@ impl<'a> Plan<'a> {
         earlier.order < later.order
             && self.model.is_within(later.directory, self.scope_of(earlier))
             && self.logic.overlap(later.cond, earlier.cond)
+    }
+
+    /// Whether a call sees the normal variables that the command at `step` sets.
+    pub(super) fn is_in_scope_of(&self, compile: &LegacyCompile, step: Step) -> bool {
+        self.sees(compile.step, step) && (!self.model.is_in_function(step) || self.model.is_in_function(compile.step))
     }
 
     fn sets_with(&self, site: Site, keyword: &str) -> bool {
@@ -238,12 +222,7 @@ impl<'a> Plan<'a> {
         let model = self.model;
         // FindCUDA keeps its list of build types in a normal variable.
         let searches = self.searches();
-        let is_seen = |compile: &LegacyCompile| {
-            searches.iter().any(|it| {
-                self.sees(compile.step, it.step)
-                    && (!model.is_in_function(it.step) || model.is_in_function(compile.step))
-            })
-        };
+        let is_seen = |compile: &LegacyCompile| searches.iter().any(|it| self.is_in_scope_of(compile, it.step));
         if !model.searches.is_empty() && !self.compiles.iter().all(|compile| is_seen(compile)) {
             self.note("CUDA sources outside the scope of the search for CUDA now get their build type's flags, such as -DNDEBUG.");
         }

@@ -9,6 +9,7 @@ mod carriers;
 mod commands;
 mod directory_flags;
 mod enabling;
+mod erased_flags;
 mod exports;
 mod flags;
 mod forwarding;

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Plan;
 use super::makers::MakerKind;
+use crate::cuda::tests_macro;
 use crate::files::paths;
 use crate::model::{Entry, LegacyCompile, Setting, Source, Target};
+use crate::syntax::Span;
 
 impl Plan<'_> {
     pub(super) fn write_objects(&mut self, at: usize) {
@@ -19,7 +21,7 @@ impl Plan<'_> {
             let own = consumers
                 .iter()
                 .filter(|target| target.compiles().iter().any(|&id| std::ptr::eq(self.model.compile(id), compile)));
-            let own: Vec<_> = own.collect();
+            let own: Vec<&Target> = own.copied().collect();
             let is_relative = compile.sources.iter().any(|source| !paths::is_absolute(&source.entry.word.text));
             let obstacle = if own.is_empty() {
                 Some("its objects go to no target that we can see")
@@ -36,31 +38,20 @@ impl Plan<'_> {
                     "list the sources in a `cuda_add_library` or `cuda_add_executable`",
                 );
             }
+            let names = self.unseen_definitions(compile, &own);
             let flags = self.model.legacy_flags(compile);
-            // Flags that we cannot see may hold the very same definitions, and `cuda_wrap_srcs` asks its target for them.
-            let asks_target = own.iter().all(|target| target.name == compile.output_prefix);
-            if asks_target || flags.iter().any(|flag| flag.is_opaque() && !flag.words[0].is_users()) {
-                continue;
-            }
-            let given: Vec<String> = flags.iter().map(|flag| flag.text()).collect();
-            let given: Vec<&str> = given.iter().flat_map(|it| it.split([' ', ',', '=', '"', '\'', '\\'])).collect();
-            let definitions = own.iter().flat_map(|target| self.model.entries(target, Setting::Definitions));
-            let is_seen = |entry: &Entry| {
-                let is_of_directory = matches!(
-                    self.files.command(entry.step.site).name.as_str(),
-                    "add_definitions" | "add_compile_definitions"
+            if !flags.iter().any(|flag| flag.is_opaque() && !flag.words[0].is_users()) {
+                unseen.extend(names.into_iter().map(|(name, _)| format!("-U{name}")));
+            } else if let Some((name, _)) =
+                names.iter().find(|(name, origin)| !self.is_copied(*origin) && self.is_tested(name, compile, &own))
+            {
+                // Flags that we cannot see may hold the very same definition, so neither giving nor hiding it is safe.
+                return self.block_at(
+                    site,
+                    format!("these sources test `{name}`, which their target defines and this call may not"),
+                    format!("define `{name}` in this call's `OPTIONS`, or as a property of the C++ sources alone"),
                 );
-                is_of_directory && entry.step.order < compile.step.order
-            };
-            let names = definitions
-                .filter(|entry| !is_seen(entry))
-                .filter_map(|it| Some(it.word.text.trim_start_matches("-D").split('=').next()?.to_owned()));
-            let is_idle = |name: &str| {
-                name.contains('$')
-                    || name.ends_with("_EXPORTS")
-                    || given.iter().any(|it| it.trim_start_matches("-D") == name)
-            };
-            unseen.extend(names.filter(|name| !is_idle(name)).map(|name| format!("-U{name}")));
+            }
         }
         let output = self.output_variable(at).to_owned();
         self.check_object_uses(&output);
@@ -76,6 +67,43 @@ impl Plan<'_> {
             self.check_sources_are_own(at);
         }
         self.editor.replace_command(site, lines.join("\n"));
+    }
+
+    /// The macros of `targets` that the call is not known to give to its sources, and where each is written.
+    fn unseen_definitions(&self, compile: &LegacyCompile, targets: &[&Target]) -> Vec<(String, Span)> {
+        // `cuda_wrap_srcs` asks the target that it names for them.
+        if targets.iter().all(|target| target.name == compile.output_prefix) {
+            return Vec::new();
+        }
+        let given: Vec<String> = self.model.legacy_flags(compile).iter().map(|flag| flag.text()).collect();
+        let given: Vec<&str> = given.iter().flat_map(|it| it.split([' ', ',', '=', '"', '\'', '\\'])).collect();
+        let definitions = targets.iter().flat_map(|target| self.model.entries(target, Setting::Definitions));
+        let is_seen = |entry: &Entry| {
+            let command = self.files.command(entry.step.site).name.as_str();
+            matches!(command, "add_definitions" | "add_compile_definitions") && entry.step.order < compile.step.order
+        };
+        let names = definitions
+            .filter(|entry| !is_seen(entry) && self.logic.overlap(entry.word.cond, self.model.machine.compiles_cuda))
+            .filter_map(|it| {
+                Some((it.word.text.trim_start_matches("-D").split('=').next()?.to_owned(), it.word.origin()))
+            });
+        let is_idle = |name: &str| {
+            name.contains('$')
+                || name.ends_with("_EXPORTS")
+                || given.iter().any(|it| it.trim_start_matches("-D") == name)
+        };
+        names.filter(|(name, _)| !is_idle(name)).collect()
+    }
+
+    /// Whether the project takes the definition at `origin` to a second place, as those do that hand theirs to nvcc.
+    fn is_copied(&self, origin: Span) -> bool {
+        self.flow.destinations([origin]).nth(1).is_some() || self.model.reads_property("COMPILE_DEFINITIONS")
+    }
+
+    fn is_tested(&self, name: &str, compile: &LegacyCompile, targets: &[&Target]) -> bool {
+        let is_ours = |source: &Source| source.compile.is_some_and(|id| self.model.compile(id).step == compile.step);
+        let mut units = targets.iter().flat_map(|target| self.model.units(target, is_ours));
+        units.any(|(_, unit)| unit.files().any(|file| self.files.probe(&file.path, |text| tests_macro(text, name))))
     }
 
     /// The variable will hold sources, which only a target can take in the place of objects.

@@ -103,7 +103,7 @@ impl Plan<'_> {
             let copy = format!(
                 "add_custom_command(OUTPUT {path}\n  COMMAND ${{CMAKE_COMMAND}} -E copy $<TARGET_OBJECTS:{name}> {path}\n  DEPENDS {name} $<TARGET_OBJECTS:{name}>)"
             );
-            format!("add_library({name} OBJECT {source})\n{}\n{copy}", settings.join("\n"))
+            format!("add_library({name} OBJECT EXCLUDE_FROM_ALL {source})\n{}\n{copy}", settings.join("\n"))
         };
         let path = |file: &str| format!("{folder}/{prefix}_generated_{file}.{extension}");
         let code = match self.only_source(at).filter(|_| !name.contains('$')) {

@@ -10,7 +10,7 @@ use super::uses::Mention;
 use super::without_cuda::FOUND;
 use crate::catalog::{FINDCUDA, LegacyResult};
 use crate::model::{Read, Sink, TargetKind};
-use crate::syntax::{Quoting, Span};
+use crate::syntax::{Quoting, Site, Span};
 
 impl<'a> Plan<'a> {
     pub(super) fn translate_results(&mut self) {
@@ -120,6 +120,12 @@ impl<'a> Plan<'a> {
             _ => result.define.clone().or(value).or(link),
         };
         self.setup.definitions.extend(definition.map(|code| (name.to_owned(), code)));
+    }
+
+    /// Whether the search at `site` gives a result its value again, after the project has changed it.
+    pub(super) fn undoes_change(&self, site: Site, name: &str) -> bool {
+        let mut changes = self.model.writes_to(name).map(|write| write.step).filter(|&it| !self.is_before_setup(it));
+        !FINDCUDA.caches(name) && changes.any(|change| self.model.runs(site).iter().any(|&run| self.sees(run, change)))
     }
 
     /// A template may be filled in above the directory that finds CUDA.

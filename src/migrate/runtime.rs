@@ -50,8 +50,7 @@ impl<'a> Plan<'a> {
         } else {
             static_link
         };
-        let is_getter = |command: &str| command.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("get_"));
-        let is_read_back = model.code_mentions(|it| is_getter(it) && it.contains("LINK_LIBRARIES"));
+        let is_read_back = model.reads_property("LINK_LIBRARIES");
         self.setup.runtime = Runtime { link: link.to_owned(), is_shared, is_read_back, is_variable, uses_paths };
 
         let choose_shared = "set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)";

@@ -128,7 +128,7 @@ impl<'a> Plan<'a> {
                 self.compiles.iter().any(|it| {
                     it.step.directory == target.directory()
                         && self.logic.overlap(it.step.cond, target.step.cond)
-                        && it.sources.iter().any(|it| it.path.as_ref() == Some(path))
+                        && it.sources.iter().any(|it| it.compile.is_some() && it.path.as_ref() == Some(path))
                 })
             };
             match idle.iter().copied().find(is_compiled_here) {

@@ -93,8 +93,8 @@ pub struct Model<'f> {
     pub spilt_lists: Vec<SpiltList>,
     /// Copies of FindCUDA that the project carries.
     pub vendored: Vec<FileId>,
-    /// The commands that set flags before such a copy is loaded, which erases them on a first configure.
-    pub erased_flags: Vec<Step>,
+    /// Each command that sets flags, with the later one that loads such a copy and so erases them on a first configure.
+    pub erased_flags: Vec<(Step, Step)>,
     /// The commands that the project defines.
     pub own_commands: FxHashSet<SmolStr>,
     /// Literals that became part of a variable's name. Changing one does more than change a flag.

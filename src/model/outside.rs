@@ -85,6 +85,13 @@ impl Model<'_> {
         files.flat_map(|file| file.commands()).any(|(_, command)| test(self.files.text(command.span)))
     }
 
+    /// Whether a `get_*` command of the project's names the property.
+    pub fn reads_property(&self, name: &str) -> bool {
+        self.code_mentions(|it| {
+            it.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("get_")) && it.contains(name)
+        })
+    }
+
     fn code_mentions_together(&self, settings: &[&str], words: &[&str]) -> bool {
         self.code_mentions(|command| [words, settings].iter().all(|any| any.iter().any(|it| command.contains(it))))
     }

@@ -80,13 +80,13 @@ impl Evaluator<'_, '_> {
         let is_flags = |write: &&Write| {
             write.name.starts_with("CUDA_NVCC_FLAGS")
                 && matches!(write.kind, WriteKind::Replace | WriteKind::Append)
-                && write.step.directory == self.directory
+                && self.model.is_within(self.directory, write.step.directory)
                 && self.is_cached(&write.name).is_false()
-                && self.logic.implies(write.step.cond, self.cond)
+                && self.logic.overlap(write.step.cond, self.cond)
         };
         for write in self.model.writes.iter().filter(is_flags).cloned().collect::<Vec<_>>() {
             self.bind(write.name, Binding::unset());
-            self.model.erased_flags.push(write.step);
+            self.model.erased_flags.push((write.step, self.step()));
         }
     }
 
@@ -181,7 +181,14 @@ impl Evaluator<'_, '_> {
             }
         }
         let mut sources = self.sources(&listed);
-        for source in sources.iter_mut().filter(|source| source.compile.is_none()) {
+        // FindCUDA goes by the end of each argument, and leaves a generator expression to the target.
+        let expressions: Vec<&Arg> = listed.iter().filter(|arg| arg.value.render().ends_with('>')).collect();
+        let is_seen = |Source { entry, .. }: &Source| {
+            let mut pieces =
+                expressions.iter().filter(|arg| arg.span == entry.argument).flat_map(|it| &it.value.pieces);
+            !pieces.any(|piece| entry.word.value.pieces.last().is_some_and(|end| piece.origin.contains(end.origin)))
+        };
+        for source in sources.iter_mut().filter(|source| source.compile.is_none() && is_seen(source)) {
             source.as_cuda = self.compiled_by_findcuda(source);
             source.compile = Some(id).filter(|_| !source.as_cuda.is_false());
         }
