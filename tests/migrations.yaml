@@ -957,3 +957,28 @@ blocked by a tested macro that unknown flags may give to objects:
     kernels.cu: |
       #ifdef CHECKED
       #endif
+
+a runtime that FindCUDA passes on, beside a private link to it:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_LINK_LIBRARIES_KEYWORD PUBLIC)
+    cuda_add_library(kernels SHARED kernels.cu)
+    target_link_libraries(kernels PRIVATE ${CUDA_LIBRARIES})
+    add_executable(app main.cpp)
+    target_link_libraries(app kernels)
+  files:
+    main.cpp: |
+      #include <cuda_runtime.h>
+      int main() { return cudaDeviceReset(); }
+
+a program that looks up its own symbols, and a compiler on PATH:
+  cmake: |
+    cmake_minimum_required(VERSION 2.8.12)
+    project(demo CXX)
+    set(CMAKE_CXX_COMPILER g++)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cpp kernels.cu)
+  files:
+    main.cpp: |
+      #include <dlfcn.h>
+      int main() { return !dlsym(dlopen(nullptr, RTLD_NOW), "main"); }

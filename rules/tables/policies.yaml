@@ -33,7 +33,7 @@
 - {id: CMP0054, since: "3.1", check: quoted-variable-test, why: a quoted variable name is tested}
 - {id: CMP0055, since: "3.2", check: stray-break, why: break() stands outside a loop}
 - {id: CMP0063, since: "3.3", word: _VISIBILITY_PRESET, sign: 'CMAKE_C(XX)?_VISIBILITY_PRESET', why: visibility presets skip static libraries}
-- {id: CMP0065, since: "3.4", check: plugin-host, keep: set(CMAKE_ENABLE_EXPORTS ON), why: modules may use the symbols of a program}
+- {id: CMP0065, since: "3.4", check: plugin-host, keep: set(CMAKE_ENABLE_EXPORTS ON), why: a program's symbols may be looked up at run time}
 - {id: CMP0069, since: "3.9", word: INTERPROCEDURAL_OPTIMIZATION, sign: 'INTERPROCEDURAL_OPTIMIZATION', why: interprocedural optimisation is asked for}
 - {id: CMP0072, since: "3.11", word: OpenGL, sign: 'find_package\(OpenGL\b', absent: OpenGL_GL_PREFERENCE, keep: set(OpenGL_GL_PREFERENCE LEGACY), why: libGL is linked rather than GLVND}
 - {id: CMP0076, since: "3.13", word: target_sources, sign: 'target_sources\([^)]*\b(PUBLIC|INTERFACE) [\w.]', why: relative paths are given to target_sources()}

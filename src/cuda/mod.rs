@@ -201,5 +201,15 @@ pub fn tests_macro(text: &[u8], name: &str) -> bool {
     })
 }
 
+/// Whether `text` may look up the running program's own symbols, or load one of the project's plug-ins, which may need them.
+pub fn needs_exported_symbols(text: &[u8], has_plugin: bool) -> bool {
+    let opens_program = |at: usize| {
+        let arguments = text[at + "dlopen".len()..].trim_ascii_start().strip_prefix(b"(");
+        let first = arguments.map(|it| words(it).next().unwrap_or_default());
+        first.is_some_and(|first| has_plugin || matches!(first, b"NULL" | b"nullptr" | b"0"))
+    };
+    find_word(text, "dlopen").any(opens_program) || find_word(text, "RTLD_DEFAULT").next().is_some()
+}
+
 #[cfg(test)]
 mod tests;

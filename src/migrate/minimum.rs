@@ -7,7 +7,8 @@ use regex_lite::Regex;
 
 use super::Plan;
 use crate::catalog::{POLICIES, Policy};
-use crate::files::paths;
+use crate::cuda::needs_exported_symbols;
+use crate::files::{paths, side_by_side};
 use crate::model::{Setting, Step, Target, TargetKind};
 use crate::syntax::{Command, Quoting, Site, Version};
 
@@ -128,6 +129,14 @@ impl Plan<'_> {
         holding.filter(|(site, _)| !self.model.runs(*site).is_empty()).map(|(_, command)| command)
     }
 
+    fn looks_up_symbols(&self) -> bool {
+        let has_plugin = self.model.roots().any(|binary| binary.kind != TargetKind::Executable);
+        let sources = self.model.targets.iter().flat_map(|target| &target.sources);
+        let paths: BTreeSet<&String> = sources.filter_map(|source| source.path.as_ref()).collect();
+        let needs_them = |path: &&String| self.files.probe(path, |text| needs_exported_symbols(text, has_plugin));
+        side_by_side(&Vec::from_iter(paths), needs_them).contains(&true)
+    }
+
     /// The checks that `rules/tables/policies.yaml` names. The evaluator makes those that are not here.
     fn passes(&self, check: &str) -> bool {
         let model = self.model;
@@ -181,8 +190,8 @@ impl Plan<'_> {
                 built.any(|target| is_reserved(&target.name))
             }
             "plugin-host" => {
-                built.clone().any(|it| it.kind == TargetKind::Module)
-                    && built.any(|it| it.kind == TargetKind::Executable)
+                built.clone().any(|it| it.kind == TargetKind::Executable)
+                    && (built.any(|it| it.kind == TargetKind::Module) || self.looks_up_symbols())
             }
             "source-without-extension" => {
                 let lacks_extension = |path: &String| {

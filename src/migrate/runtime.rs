@@ -118,9 +118,13 @@ impl<'a> Plan<'a> {
         });
         let is_first =
             links.iter().filter(|link| link.step != target.step).position(|link| is_written(&link)) == Some(0);
-        if links.iter().filter(is_written).any(|link| model.entails(target.cond(), link.word.cond))
-            && (!links_shared || is_first)
-        {
+        // FindCUDA's link may reach those who link a library, where the project's own is private.
+        let is_passed_on =
+            target.kind != TargetKind::Executable && links.iter().any(|it| it.step == target.step && it.is_passed_on);
+        let is_enough = |link: &Entry| {
+            link.is_own && (link.is_passed_on || !is_passed_on) && model.entails(target.cond(), link.word.cond)
+        };
+        if links.iter().filter(is_written).any(is_enough) && (!links_shared || is_first) {
             return false;
         }
         let leaves_scope = || {

@@ -164,7 +164,7 @@ impl<'t> DryRuns<'t> {
                 _ => true,
             });
             settings.append(&mut of_host);
-            settings.insert(Kind::Compiler.of(host::locate(&call.folder, &call.program)));
+            settings.insert(host::compiler(call));
             settings.insert(Kind::Compiler.of(self.host_compiler(compiler)?));
         }
         Ok(settings)

@@ -84,7 +84,7 @@ impl Target {
             }
             Tool::HostCompiler => {
                 let mut settings = host::compile_settings(tree, &call.folder, &call.arguments);
-                settings.insert(Kind::Compiler.of(host::locate(&call.folder, &call.program)));
+                settings.insert(host::compiler(&call));
                 let source = host::value_of("-c", &call.arguments).unwrap_or_default();
                 let compile = compile(source, Meaning { settings, ..Meaning::default() });
                 self.compiles.push(Compile { host_call: Some(call), ..compile });

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::copy::BuildTree;
 use super::makefiles::Call;
 use super::process;
-use super::setting::{Kind, Settings};
+use super::setting::{Kind, Setting, Settings};
 use crate::catalog::VERIFY;
 use crate::files::paths;
 
@@ -31,6 +31,15 @@ pub fn value_of<'a>(option: &str, arguments: &'a [String]) -> Option<&'a str> {
 /// One name for a file or folder, whichever links lead to it.
 pub fn locate(folder: &str, path: &str) -> String {
     paths::resolve(&Path::new(folder).join(path)).unwrap_or_else(|_| paths::join(folder, path))
+}
+
+/// The compiler that a call runs. A bare name is found on `PATH`, not in the call's folder.
+pub fn compiler(call: &Call) -> Setting {
+    Kind::Compiler.of(if call.program.contains('/') {
+        locate(&call.folder, &call.program)
+    } else {
+        call.program.clone()
+    })
 }
 
 /// Whether an include path, as it stands in a setting, is one of the toolkit's.
@@ -130,7 +139,8 @@ pub fn link_settings(tree: &BuildTree, call: &Call, output: &str) -> Settings {
                 settings.insert(Kind::Library.of([name, mark].concat()));
             }
         } else if VERIFY.link_options.starts(word) && !VERIFY.link_ignored.starts(word) {
-            settings.insert(Kind::LinkOption.of(tree.portable(word)));
+            let option = if word == "-Wl,--export-dynamic" { "-rdynamic" } else { word };
+            settings.insert(Kind::LinkOption.of(tree.portable(option)));
         }
     }
     settings

@@ -3,8 +3,6 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use regex_lite::Regex;
-
 use super::Source;
 use super::copy::read_text;
 use super::dry_run::Meaning;
@@ -12,7 +10,7 @@ use super::evidence::{Compile, Evidence, Target};
 use super::host;
 use super::setting::{Kind, Setting, Settings};
 use crate::catalog::{NVCC, VERIFY};
-use crate::cuda::SourceKind;
+use crate::cuda::{SourceKind, needs_exported_symbols, tests_macro};
 use crate::files::paths;
 use crate::nvcc::Architecture;
 use crate::syntax::Version;
@@ -94,7 +92,7 @@ impl<'a> Scale<'a> {
 
     /// FindCUDA defines `NVCC` for every project, and few look at it.
     fn tests_nvcc_macro(&self) -> bool {
-        *self.tests_nvcc_macro.get_or_init(|| self.has_source_line(&["NVCC"], r"^\s*#\s*(el)?if.*\bNVCC\b"))
+        *self.tests_nvcc_macro.get_or_init(|| self.has_source(|text| tests_macro(text, "NVCC")))
     }
 
     /// CMake before 3.4 links every program with `-rdynamic`, and few use the symbols that it exports.
@@ -102,18 +100,14 @@ impl<'a> Scale<'a> {
         *self.looks_up_symbols.get_or_init(|| {
             let mut outputs = build.values().filter_map(|target| target.link.as_ref()).map(|link| &link.output);
             let has_plugin = outputs.any(|file| file.ends_with(".so") && !build.values().any(|it| it.links(file)));
-            let opened = if has_plugin { "" } else { r"(NULL|nullptr|0)\b" };
-            self.has_source_line(&["dlopen", "RTLD_DEFAULT"], &format!(r"\bdlopen\s*\(\s*{opened}|RTLD_DEFAULT"))
+            self.has_source(|text| needs_exported_symbols(text, has_plugin))
         })
     }
 
-    /// Only lines with one of the `words` are given to the slower pattern.
-    fn has_source_line(&self, words: &[&str], pattern: &str) -> bool {
-        let pattern = Regex::new(pattern).expect("the pattern is valid");
-        let matches = |line: &str| words.iter().any(|word| line.contains(word)) && pattern.is_match(line);
+    fn has_source(&self, test: impl Fn(&[u8]) -> bool) -> bool {
         let entries = walkdir::WalkDir::new(&self.original.boundary).into_iter().flatten();
         let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| paths::from_native(entry.path()));
-        files.filter(|path| SourceKind::of(path).is_some()).any(|path| read_text(&path).lines().any(matches))
+        files.filter(|path| SourceKind::of(path).is_some()).any(|path| test(read_text(&path).as_bytes()))
     }
 }
 
