@@ -7,7 +7,7 @@ use super::copy::BuildTree;
 use super::dry_run::{self, DryRuns, Meaning};
 use super::host;
 use super::makefiles::{self, Call, Tool};
-use super::setting::{Kind, Settings};
+use super::setting::Settings;
 use crate::files::paths;
 
 /// Every target, by name.
