@@ -982,3 +982,57 @@ a program that looks up its own symbols, and a compiler on PATH:
     main.cpp: |
       #include <dlfcn.h>
       int main() { return !dlsym(dlopen(nullptr, RTLD_NOW), "main"); }
+
+host options in lists that hold keywords too:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu host.cpp)
+    set(private PRIVATE "SHELL:-include stdio.h" $<$<CONFIG:Release>:-mavx>)
+    set(public PUBLIC -mfma)
+    target_compile_options(app ${private} -msse4 ${public})
+
+host options in two properties of one command:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu host.cpp)
+    set_target_properties(app PROPERTIES COMPILE_FLAGS_DEBUG -g COMPILE_OPTIONS -mavx COMPILE_FLAGS -mfma)
+
+a host option that is removed again:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_definitions(-mavx)
+    cuda_add_executable(app main.cu host.cpp)
+    remove_definitions(-mavx)
+
+blocked by host options that cannot be guarded:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu host.cpp)
+    set(property COMPILE_FLAGS)
+    set_target_properties(app PROPERTIES ${property} -mavx)
+    macro(options_of target)
+      target_compile_options(${target} ${ARGN})
+    endmacro()
+    options_of(app PRIVATE -mfma)
+    function(options)
+      target_compile_options(${ARGV})
+    endfunction()
+    options(app PRIVATE -msse4)
+    set(order "-DFIRST=a>b")
+    target_compile_options(app PRIVATE ${order})
+
+blocked by host options that are read back:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_compile_options(-mavx)
+    get_directory_property(options COMPILE_OPTIONS)
+    set(CUDA_NVCC_FLAGS -Xcompiler ${options})
+    cuda_add_executable(app main.cu host.cpp)
+
+blocked by definitions that are removed later:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    add_definitions(-mavx -mfma -DKERNELS)
+    cuda_compile(objects kernels.cu)
+    remove_definitions(-mavx -DKERNELS)
+    add_library(core host.cpp ${objects})

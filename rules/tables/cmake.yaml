@@ -27,7 +27,7 @@ opaque_source_extensions: o obj a lib so s S asm f F f77 f90 F90 for m mm hip is
 # Commands that touch nothing in the model.
 inert_commands: >-
   add_test set_tests_properties enable_testing add_dependencies source_group mark_as_advanced
-  define_property variable_watch include_regular_expression remove_definitions target_precompile_headers
+  define_property variable_watch include_regular_expression target_precompile_headers
   feature_summary add_feature_info set_package_properties write_basic_package_version_file generate_export_header
   gtest_discover_tests gtest_add_tests externalproject_add externalproject_add_step fetchcontent_declare
   cmake_push_check_state cmake_pop_check_state cmake_reset_check_state cmake_print_variables cpack_add_component

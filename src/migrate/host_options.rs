@@ -28,11 +28,13 @@ impl Plan<'_> {
             is_for_cuda && !is_unknown_definition && !is_harmless
         };
         let mut by_site: BTreeMap<Site, BTreeSet<Span>> = BTreeMap::new();
+        let mut unguardable = BTreeMap::new();
         let targets: Vec<&Target> =
             self.makers.iter().flat_map(|it| &it.targets).filter(|it| it.has_cuda()).copied().collect();
         for target in &targets {
             for entry in model.option_entries(target, Language::Cuda).iter().filter(|entry| is_harmful(entry)) {
                 by_site.entry(entry.step.site).or_default().insert(entry.argument);
+                unguardable.extend(self.obstacle_to_guard(entry).map(|why| (entry.argument, why)));
             }
             let properties = &model.directory(target.directory()).source_properties;
             let of_sources = target.cuda_sources().filter_map(|source| properties.get(source.path.as_ref()?));
@@ -40,10 +42,22 @@ impl Plan<'_> {
                 by_site.entry(entry.step.site).or_default();
             }
         }
+        for (span, why) in unguardable {
+            self.block(
+                span,
+                format!("these options must be kept from nvcc, but {why}"),
+                "give them to the C++ sources alone",
+            );
+        }
         let natives = self.native_targets().into_iter();
         let native_sites: BTreeSet<Site> =
             natives.flat_map(|it| model.option_entries(it, Language::Cuda)).map(|it| it.step.site).collect();
         for (site, arguments) in by_site {
+            if let Some(reader) = self.reader_of_options(site) {
+                let message =
+                    "options must be kept from nvcc by a generator expression, but the project reads them back";
+                self.block_at(reader, message, "keep the options in a variable, and use that here");
+            }
             let command = self.files.command(site);
             let is_for_sources =
                 command.name == "set_source_files_properties" || self.files.argument(site, 0) == "SOURCE";
@@ -65,11 +79,66 @@ impl Plan<'_> {
                 ),
                 "add_definitions" => self.guard_definitions(site),
                 _ if (self.project.protection)(command.span).is_some() && self.guard_from_outside(site).is_some() => {}
-                _ if self.files.text(command.span).contains("COMPILE_FLAGS") => {
-                    self.guard_compile_flags(site, &targets)
-                }
+                name if name.starts_with("set_") => self.guard_properties(site, arguments, &targets),
                 _ => self.guard_options(site, &arguments),
             }
+        }
+    }
+
+    /// Why an option cannot move into a generator expression.
+    fn obstacle_to_guard(&self, entry: &Entry) -> Option<&'static str> {
+        let command = self.files.command(entry.step.site);
+        if entry.word.text.contains('>') {
+            Some("a `>` would end the expression that does so")
+        } else if command.name == "target_compile_options" && command.arguments[0].span == entry.argument {
+            Some("one variable holds them and their target")
+        } else {
+            None
+        }
+    }
+
+    /// A command that takes the options of the one at `site` out of their property, for more than passing them on.
+    fn reader_of_options(&self, site: Site) -> Option<Site> {
+        let first = self.model.runs(site).first()?.order;
+        let is_reworked = |reader: Site| {
+            let mut uses = self.flow.destinations(self.flow.uses(self.files.argument(reader, 0)));
+            uses.any(|it| {
+                let name = self.files.command(it).name.as_str();
+                !name.starts_with("get_") && !name.ends_with("if") && !name.ends_with("compile_options")
+            })
+        };
+        let mentions =
+            ["COMPILE_OPTIONS", "INTERFACE_COMPILE_OPTIONS"].into_iter().flat_map(|it| self.flow.mentions(it));
+        mentions.filter_map(|&span| self.files.site_at(span)).find(|&reader| {
+            self.files.command(reader).name.starts_with("get_")
+                && self.model.runs(reader).iter().any(|run| run.order > first)
+                && is_reworked(reader)
+        })
+    }
+
+    /// How a value is guarded depends on its property, so the command has to name that.
+    fn guard_properties(&mut self, site: Site, values: BTreeSet<Span>, targets: &[&Target]) {
+        let command = self.files.command(site);
+        let property_of = |value: &Span| {
+            let earlier =
+                command.arguments.iter().take_while(|it| it.span != *value).map(|it| self.files.text(it.content));
+            if command.name == "set_property" {
+                earlier.skip_while(|it| *it != "PROPERTY").nth(1)
+            } else {
+                earlier.last()
+            }
+        };
+        let (flags, options): (BTreeSet<Span>, BTreeSet<Span>) =
+            values.into_iter().partition(|value| property_of(value) == Some("COMPILE_FLAGS"));
+        if let Some(&value) =
+            options.iter().find(|it| !property_of(it).is_some_and(|it| it.ends_with("COMPILE_OPTIONS")))
+        {
+            let message = "these options must be kept from nvcc, but the name of their property is computed";
+            return self.block(value, message, "use `target_compile_options`");
+        }
+        self.guard_options(site, &options);
+        if !flags.is_empty() {
+            self.guard_compile_flags(site, targets);
         }
     }
 
@@ -135,8 +204,10 @@ impl Plan<'_> {
 
     fn guard_options(&mut self, site: Site, harmful: &BTreeSet<Span>) {
         let command = self.files.command(site);
-        let is_whole_list = command.name == "target_compile_options" && command.arguments.len() == 2;
-        let is_guarded = |argument: &Argument| harmful.contains(&argument.span);
+        let (lists, plain): (BTreeSet<Span>, BTreeSet<Span>) =
+            harmful.iter().partition(|span| self.model.lists_with_keywords.contains(span));
+        lists.into_iter().for_each(|list| self.guard_items(site, list));
+        let is_guarded = |argument: &Argument| plain.contains(&argument.span);
         let is_beside = |a: &Argument, b: &Argument| {
             is_guarded(a)
                 && is_guarded(b)
@@ -151,17 +222,37 @@ impl Plan<'_> {
                     "this generator expression is spread over several arguments",
                     "put it in quotes",
                 );
-            } else if is_whole_list {
-                // The variable holds the keywords too.
-                let code = format!(
-                    "list(TRANSFORM {} REPLACE \"^[-/].*\" \"$<{}:\\\\0>\")",
-                    text.trim_matches(['$', '{', '}']),
-                    self.host_languages()
-                );
-                self.editor.insert_before(site, code);
             } else {
                 self.editor.replace(run[0].span.to(run[run.len() - 1].span), self.guarded(&text));
             }
+        }
+    }
+
+    /// A list that holds the keywords too is guarded item by item, in its variable.
+    fn guard_items(&mut self, site: Site, list: Span) {
+        let name = self.files.text(list).strip_prefix("${").and_then(|it| it.strip_suffix('}'));
+        let is_only_for_options = |name: &&str| {
+            let is_own = |user: Site| user == site || self.files.command(user).name.ends_with("if");
+            !name.contains('$') && (name.starts_with("ARG") || self.flow.users(name).all(is_own))
+        };
+        // A macro's parameters are no variables.
+        let is_in_macro = self.model.runs(site).iter().any(|&run| self.is_in_macro(run));
+        let is_whole = |entry: &Entry| {
+            entry.argument != list
+                || !entry.word.text.starts_with(char::is_uppercase)
+                || entry.word.text.starts_with("SHELL:")
+        };
+        match name.filter(is_only_for_options) {
+            Some(name) if !is_in_macro && self.model.given_entries(&[Setting::Options]).all(is_whole) => {
+                let guard = format!("$<{}:\\\\0>", self.host_languages());
+                self.editor
+                    .insert_before(site, format!("list(TRANSFORM {name} REPLACE \"^([^A-Z]|SHELL:).*\" \"{guard}\")"));
+            }
+            _ => self.block(
+                list,
+                "these options must be kept from nvcc, but their variable holds keywords too",
+                "write `PRIVATE` or `PUBLIC` in the command itself",
+            ),
         }
     }
 
@@ -190,6 +281,11 @@ impl Plan<'_> {
                 "this holds both definitions, which nvcc gets, and options, which it must not",
                 "give the options to `add_compile_options`",
             );
+        }
+        let mut removals = model.directories.iter().flat_map(|directory| &directory.removed_definitions);
+        if let Some(removal) = removals.find(|removal| entries(Setting::RawFlags).any(|flag| removal.removes(flag))) {
+            let message = "this would no longer find the option, which must be kept from nvcc";
+            return self.block(removal.argument, message, "add the option only where it is wanted");
         }
         let texts: Vec<String> = flags.iter().map(|argument| self.quotable(argument)).collect();
         let has_pair = entries(Setting::RawFlags).any(|entry| !entry.word.text.starts_with(['-', '/']));
@@ -239,10 +335,12 @@ impl Plan<'_> {
     /// `COMPILE_FLAGS` of a target takes no generator expression.
     fn guard_compile_flags(&mut self, site: Site, targets: &[&Target]) {
         let command = self.files.command(site);
-        let position = |word: &str| {
-            command.arguments.iter().position(|argument| self.files.text(argument.content).starts_with(word))
+        let position =
+            |word: &str| command.arguments.iter().position(|argument| self.files.text(argument.content) == word);
+        let (Some(end), Some(at)) = (position("PROPERTY").or(position("PROPERTIES")), position("COMPILE_FLAGS")) else {
+            let message = "`COMPILE_FLAGS` must be kept from nvcc, but a variable holds part of this command";
+            return self.block_at(site, message, "use `target_compile_options`");
         };
-        let (Some(end), Some(at)) = (position("PROPERT"), position("COMPILE_FLAGS")) else { return };
         let Some(value) = command.arguments.get(at + 1) else { return };
         let names = command.arguments[usize::from(command.name == "set_property")..end]
             .iter()

@@ -58,8 +58,21 @@ impl Plan<'_> {
             match self.makers[at].kind {
                 MakerKind::Objects => self.write_objects(at),
                 MakerKind::Module(_) => self.write_module(at),
-                _ => {}
+                _ => continue,
             }
+            self.check_removed_definitions(at);
+        }
+    }
+
+    /// These calls read their directory's macros at once, and a target reads them at the end.
+    fn check_removed_definitions(&mut self, at: usize) {
+        let removal = self.makers[at].compiles.iter().find_map(|call| {
+            let given = self.model.directory(call.step.directory).removed_definitions.iter();
+            given.map(|removal| removal.step).find(|&removal| self.sees(removal, call.step))
+        });
+        if let Some(removal) = removal {
+            let message = "this would also take the macros from the CUDA sources that an earlier call compiles";
+            self.block_at(removal.site, message, "give those macros to that call as `OPTIONS`");
         }
     }
 

@@ -6,19 +6,35 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 
+impl Entry {
+    /// Whether this argument of `remove_definitions` names what an earlier command has added.
+    pub fn removes(&self, added: &Entry) -> bool {
+        added.step.order < self.step.order
+            && added.word.text.trim_start_matches("-D") == self.word.text.trim_start_matches("-D")
+    }
+}
+
 impl Model<'_> {
     /// The entries of a directory and those above it that reach a target made in it at `step`.
     pub fn directory_entries(&self, step: Step, setting: Setting) -> Vec<&Entry> {
         // These reach the directory's earlier targets too.
         let reaches_back = matches!(setting, Setting::Includes | Setting::Definitions | Setting::RawFlags);
         let mut until = if reaches_back { u32::MAX } else { step.order };
-        let mut levels = Vec::new();
+        let (mut levels, mut removals) = (Vec::new(), Vec::new());
         for directory in self.directory_chain(step.directory).map(|id| self.directory(id)) {
             let entries = directory.settings.get(setting);
             levels.push(&entries[..entries.partition_point(|entry| entry.step.order < until)]);
+            removals.extend(directory.removed_definitions.iter().filter(|removal| removal.step.order < until));
             until = directory.added_at.map_or(0, |added| added.order);
         }
-        levels.into_iter().rev().flatten().collect()
+        let mut entries: Vec<&Entry> = levels.into_iter().rev().flatten().collect();
+        if matches!(setting, Setting::Definitions | Setting::RawFlags) && !removals.is_empty() {
+            entries.retain(|entry| {
+                let removed = self.logic.any(removals.iter().filter(|it| it.removes(entry)).map(|it| it.word.cond));
+                !self.logic.implies(self.logic.and(entry.word.cond, step.cond), removed)
+            });
+        }
+        entries
     }
 
     /// The entries of these kinds as they were given, to any target or directory.

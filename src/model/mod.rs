@@ -91,6 +91,8 @@ pub struct Model<'f> {
     /// The paths of the files that `configure_file` fills in.
     pub templates: Vec<String>,
     pub spilt_lists: Vec<SpiltList>,
+    /// Arguments that stand for a keyword such as `PRIVATE` and for what follows it.
+    pub lists_with_keywords: FxHashSet<Span>,
     /// Copies of FindCUDA that the project carries.
     pub vendored: Vec<FileId>,
     /// Each command that sets flags, with the later one that loads such a copy and so erases them on a first configure.
@@ -147,6 +149,7 @@ impl<'f> Model<'f> {
             spilt_lists: Vec::new(),
             vendored: Vec::new(),
             erased_flags: Vec::new(),
+            lists_with_keywords: FxHashSet::default(),
             own_commands: FxHashSet::default(),
             used_as_names: FxHashSet::default(),
             policy_signs: FxHashSet::default(),

@@ -91,6 +91,8 @@ pub struct Directory {
     pub added_at: Option<Step>,
     /// Its own entries; `Model::entries` adds the inherited ones.
     pub settings: Settings,
+    /// The words of its calls of `remove_definitions`.
+    pub removed_definitions: Vec<Entry>,
     pub source_properties: FxHashMap<String, SourceProperties>,
 
     // As they are at the directory's end, which is when CMake reads them.
@@ -111,6 +113,7 @@ impl Directory {
             parent,
             added_at,
             settings,
+            removed_definitions: Vec::new(),
             source_properties,
             cuda_flags,
             cxx_flags,

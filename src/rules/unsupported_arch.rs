@@ -207,12 +207,16 @@ fn drop_all(model: &Model, version: Version) -> Option<Fix> {
     })
 }
 
-/// Replaces the first of the words, or removes them all, each with the blanks before it.
+/// Replaces the first of the words, or removes them all, each with the blanks and continued lines before it.
 fn edit_makefile(model: &Model, editor: &mut Editor, words: &[Span], substitute: Option<&String>) {
     substitute.into_iter().for_each(|text| editor.replace(words[0], text));
     for &word in &words[usize::from(substitute.is_some())..] {
         let before = model.files.text(Span { start: 0, end: word.start, ..word });
-        editor.replace(Span { start: before.trim_end_matches(' ').len() as u32, ..word }, "");
+        let line_start = before.trim_end_matches([' ', '\t']);
+        let after = model.files.get(word.file).text[words[words.len() - 1].end as usize..].trim_start_matches(' ');
+        let ends_line = after.is_empty() || after.starts_with(['\\', '\r', '\n']);
+        let continued = ["\\\n", "\\\r\n"].iter().find_map(|it| line_start.strip_suffix(it)).filter(|_| ends_line);
+        editor.replace(Span { start: continued.unwrap_or(before).trim_end_matches(' ').len() as u32, ..word }, "");
     }
 }
 

@@ -93,8 +93,9 @@ impl<'c> BuildTree<'c> {
 
     /// The text without the temporary folders, which differ between the copies.
     pub fn portable(&self, text: &str) -> String {
-        let ProjectCopy { project, top, .. } = self.copy;
-        text.replace(&self.folder, "<build>").replace(project, "<source>").replace(top, "<repository>")
+        let ProjectCopy { project, top, scratch, .. } = self.copy;
+        let names = [(&self.folder, "<build>"), (project, "<source>"), (top, "<repository>"), (scratch, "<outside>")];
+        names.into_iter().fold(text.to_owned(), |text, (folder, name)| text.replace(folder, name))
     }
 
     fn portable_lines(&self, lines: Vec<String>) -> Failure {

@@ -120,14 +120,14 @@ fn excuse_for_unlinking(library: &str, context: &Context) -> Result<Excuse, Stri
         _ if library.ends_with(host::NOT_FOUND) => None,
         _ if NVCC.system_libraries.contains(library) => Some("it is part of the C library since glibc 2.34"),
         "cudart" | "cudart_static" | "cudadevrt" => {
-            (!may_call_runtime(context.target, context.before)?).then_some("nothing in these targets calls it")
+            (!may_call_runtime(library, context.target, context.before)?).then_some("nothing in these targets calls it")
         }
         _ => None,
     })
 }
 
-/// Whether code that is linked into the target itself may call the CUDA runtime.
-fn may_call_runtime(target: &Target, build: &Evidence) -> Result<bool, String> {
+/// Whether code that is linked into the target itself may call a runtime. Only CUDA sources call the device's.
+fn may_call_runtime(library: &str, target: &Target, build: &Evidence) -> Result<bool, String> {
     let is_own = |archive: &str| build.values().any(|it| it.archive() == Some(archive));
     let is_known = |name: &str| name.starts_with("cuda") || NVCC.system_libraries.contains(name);
     let mut archives = target.link.iter().flat_map(|link| &link.inputs).filter(|input| input.ends_with(".a"));
@@ -137,7 +137,8 @@ fn may_call_runtime(target: &Target, build: &Evidence) -> Result<bool, String> {
     for other in build.values() {
         let is_archived = other.archive().is_some_and(|archive| target.links(archive));
         for compile in other.compiles.iter().filter(|compile| is_archived || target.links(&compile.output)) {
-            if compile.is_cuda() || compile.reads(|header| paths::file_name(header) == "cuda_runtime_api.h")? {
+            let is_runtime = |header: &str| paths::file_name(header) == "cuda_runtime_api.h";
+            if compile.is_cuda() || (library != "cudadevrt" && compile.reads(is_runtime)?) {
                 return Ok(true);
             }
         }

@@ -50,3 +50,19 @@ cases:
     cmake: |
       string(APPEND CMAKE_CUDA_FLAGS " -G -dopt=on")
       add_executable(app main.cu)
+  removed again in the directory with CUDA sources:
+    cmake: |
+      add_definitions(-G)
+      add_subdirectory(gpu)
+    files:
+      gpu/CMakeLists.txt: |
+        add_executable(app main.cu)
+        remove_definitions(-G)
+  removed only after that directory:
+    cmake: |
+      add_definitions(-G) #~ warning
+      add_subdirectory(gpu)
+      remove_definitions(-G)
+    files:
+      gpu/CMakeLists.txt: |
+        add_executable(app main.cu)

@@ -86,6 +86,23 @@ cases:
         app: main.cu
         	nvcc $(FLAGS) -o $@ $<
     build: fails
+  continued lines in a Makefile:
+    args: --cuda-version 12.9
+    files:
+      Makefile: |
+        OLD = -gencode arch=compute_30,code=sm_30 #~ error: architecture 30
+        FLAGS = -O2 \
+          -gencode arch=compute_80,code=sm_80 \
+          -gencode arch=compute_35,code=sm_35 #~ error: architecture 35
+        app: main.cu
+        	nvcc $(OLD) $(FLAGS) -o $@ $<
+    fixed:
+      Makefile: |
+        OLD =
+        FLAGS = -O2 \
+          -gencode arch=compute_80,code=sm_80
+        app: main.cu
+        	nvcc $(OLD) $(FLAGS) -o $@ $<
   a number in a Makefile, for a pattern rule:
     args: --cuda-version 12.9
     files:

@@ -125,6 +125,7 @@ impl<'e, 'f> Evaluator<'e, 'f> {
             "add_compile_definitions" => (Presence(0), |this, args| this.directory_setting(Setting::Definitions, args)),
             "include_directories" => (Presence(0), |this, args| this.directory_setting(Setting::Includes, args)),
             "add_definitions" => (Presence(0), Self::add_definitions),
+            "remove_definitions" => (Presence(0), Self::remove_definitions),
 
             "set_property" => (Presence(1), Self::set_property),
             "get_property" => (Text(usize::MAX), Self::get_property),

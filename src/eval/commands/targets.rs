@@ -113,7 +113,11 @@ impl Evaluator<'_, '_> {
         let mut entries = Vec::new();
         for section in args.chunk_by(|_, next| keyword(next).is_none()) {
             match keyword(&section[0]) {
-                Some(visibility) => entries.extend(self.entries(&section[1..], visibility)),
+                Some(visibility) => {
+                    let is_shared = section.get(1).is_some_and(|next| next.span == section[0].span);
+                    self.model.lists_with_keywords.extend(is_shared.then_some(section[0].span));
+                    entries.extend(self.entries(&section[1..], visibility))
+                }
                 None => entries.extend(self.entries(section, initial)),
             }
         }
@@ -149,6 +153,11 @@ impl Evaluator<'_, '_> {
         let flags: Vec<Entry> = flags.into_iter().flat_map(words).collect();
         self.current_directory().settings.get_mut(Setting::Definitions).extend(definitions);
         self.current_directory().settings.get_mut(Setting::RawFlags).extend(flags);
+    }
+
+    pub(super) fn remove_definitions(&mut self, args: &[Arg]) {
+        let entries = self.entries_between(Separators::Words, args, PRIVATE);
+        self.current_directory().removed_definitions.extend(entries);
     }
 
     /// Runs `action` for each target that the first argument may name, with the other arguments.
