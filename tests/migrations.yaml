@@ -1036,3 +1036,26 @@ blocked by definitions that are removed later:
     cuda_compile(objects kernels.cu)
     remove_definitions(-mavx -DKERNELS)
     add_library(core host.cpp ${objects})
+
+libraries for every link as C++:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CMAKE_CXX_STANDARD_LIBRARIES -lutil)
+    cuda_add_executable(app main.cu)
+
+include folders that C++ gets only later, or not at all:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(folder first)
+    cuda_include_directories(${PROJECT_SOURCE_DIR}/${folder})
+    set(folder second)
+    include_directories(${PROJECT_SOURCE_DIR}/${folder})
+    cuda_include_directories(${PROJECT_SOURCE_DIR}/second)
+    cuda_include_directories(${PROJECT_SOURCE_DIR}/gpu)
+    add_subdirectory(gpu)
+    include_directories(${PROJECT_SOURCE_DIR}/gpu)
+  files:
+    first/first.h: ""
+    second/second.h: ""
+    gpu/CMakeLists.txt: |
+      cuda_add_executable(app main.cu)

@@ -55,6 +55,11 @@ idle_properties:
 # Settings for all languages, which FindCUDA's sources have not had.
 newly_shared: COMPILE_WARNING_AS_ERROR UNITY_BUILD
 
+# Parts of the names of settings that reach only a target which is linked as C++, as all of FindCUDA's are.
+cxx_linker_settings: >-
+  INTERPROCEDURAL_OPTIMIZATION LINK_LANG CMAKE_CXX_LINK CMAKE_CXX_CREATE_SHARED CMAKE_CXX_STANDARD_LIBRARIES
+  CREATE_CXX_FLAGS LINK_CXX_FLAGS
+
 # Variables that FindCUDA sets.
 #   link:   what to link in its place
 #   value:  the variable that holds the same value

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::Plan;
 use crate::catalog::{CommandRole, FINDCUDA};
 use crate::files::{File, paths};
-use crate::model::{LegacyCompile, Target};
-use crate::syntax::{Command, Site};
+use crate::model::{Entry, LegacyCompile, Setting, Step, Target, Unknown};
+use crate::syntax::Site;
 
 impl Plan<'_> {
     pub(super) fn translate_other_commands(&mut self) {
@@ -61,14 +61,32 @@ impl Plan<'_> {
     }
 
     fn translate_includes(&mut self, site: Site) {
-        let (files, command) = (self.files, self.files.command(site));
-        let folders = |site: Site| files.command(site).arguments.iter().map(|argument| files.text(argument.content));
-        let is_twin = |(other, it): (Site, &Command)| {
-            it.name == "include_directories"
-                && it.parent == command.parent
-                && folders(site).all(|folder| folders(other).any(|it| it == folder))
+        let model = self.model;
+        // `include_directories` reaches its directory's earlier targets, but not its earlier subdirectories.
+        let has_twin = |folders: &[Entry], folder: &Entry| {
+            let is_twin = |it: &&Entry| {
+                let is_missed = |added: Step| (folder.step.order..it.step.order).contains(&added.order);
+                self.files.command(it.step.site).name == "include_directories"
+                    && it.word.text == folder.word.text
+                    && !model.directories.iter().filter_map(|it| it.added_at).any(is_missed)
+            };
+            model.entails(folder.word.cond, self.logic.any(folders.iter().filter(is_twin).map(|it| it.word.cond)))
         };
-        if files.get(site.file).commands().any(is_twin) {
+        // Two of these may have one name and two values.
+        let is_computed = |folder: &Entry| {
+            folder
+                .word
+                .value
+                .pieces
+                .iter()
+                .any(|piece| matches!(piece.unknown(), Some(Unknown::Other | Unknown::Output(_))))
+        };
+        let is_repeated = |run: &Step| {
+            let folders = model.directory(run.directory).settings.get(Setting::Includes);
+            let mut own = folders.iter().filter(|it| it.step.order == run.order).peekable();
+            own.peek().is_some() && own.all(|folder| !is_computed(folder) && has_twin(folders, folder))
+        };
+        if !model.runs(site).is_empty() && model.runs(site).iter().all(is_repeated) {
             self.editor.remove(site);
         } else {
             self.editor.rename(site, "include_directories");

@@ -3,6 +3,7 @@
 use super::Plan;
 use super::makers::MakerKind;
 use super::runtime::KEYWORD;
+use crate::catalog::FINDCUDA;
 use crate::cuda::SourceKind;
 use crate::model::{Cond, Target, TargetKind, is_false_constant};
 
@@ -106,7 +107,7 @@ impl<'a> Plan<'a> {
 
     /// Whether the C++ linker gets flags that the model lacks.
     fn has_other_link_flags(&self) -> bool {
-        self.uses.has_text("INTERPROCEDURAL_OPTIMIZATION")
+        FINDCUDA.cxx_linker_settings.iter().any(|word| self.uses.has_text(word))
             || self.model.writes.iter().any(|write| self.is_for_own_build_type(&write.name))
     }
 

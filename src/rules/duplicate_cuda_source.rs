@@ -26,11 +26,14 @@ struct Pair<'a> {
     library: Copy<'a>,
     /// The link fails, or the device code is registered twice.
     clashes: bool,
-    /// The copies are compiled with different settings.
-    differs: bool,
     /// The consumer's has a setting that the library's lacks.
     has_extra_settings: bool,
+    /// The other way round.
+    lacks_settings: bool,
 }
+
+/// What changes the code of a copy, and when.
+type Settings = BTreeMap<SmolStr, Cond>;
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
@@ -100,7 +103,16 @@ fn judge<'a>(
     let (consumer, library) = if is_reversed { (second, first) } else { (first, second) };
     let targets = [consumer.member.target, library.member.target];
     let [own, theirs] = [consumer, library].map(|copy| settings(model, &copy, cond));
-    let differing: Vec<&SmolStr> = own.symmetric_difference(&theirs).collect();
+    let only_in = |one: &Settings, other: &Settings| -> Settings {
+        let lacks = |text: &SmolStr| !other.get(text).copied().unwrap_or(Cond::FALSE);
+        let only = one.iter().map(|(text, &when)| (text.clone(), model.logic.and(when, lacks(text))));
+        only.filter(|(_, when)| model.can_hold(*when)).collect()
+    };
+    let (extra, lacking) = (only_in(&own, &theirs), only_in(&theirs, &own));
+    // A fault of the default build is judged by that build's settings.
+    let counts = |when| model.holds_by_default(when) || !model.holds_by_default(cond);
+    let differing: BTreeSet<&SmolStr> =
+        extra.iter().chain(&lacking).filter(|(_, when)| counts(**when)).map(|(text, _)| text).collect();
     let known_difference = differing.iter().find(|setting| !setting.contains("${"));
     if !defines_the_same_symbols(model, targets[0], path, &differing) {
         return None;
@@ -121,14 +133,12 @@ fn judge<'a>(
         .help("compile it in one library, and link that");
     Some((
         finding,
-        Pair { consumer, library, clashes, differs: own != theirs, has_extra_settings: !own.is_subset(&theirs) },
+        Pair { consumer, library, clashes, has_extra_settings: !extra.is_empty(), lacks_settings: !lacking.is_empty() },
     ))
 }
 
-/// What changes the code of a copy, by default.
-fn settings(model: &Model, copy: &Copy, given: Cond) -> BTreeSet<SmolStr> {
+fn settings(model: &Model, copy: &Copy, given: Cond) -> Settings {
     let target = copy.member.target;
-    let applies = |cond| model.logic.overlap(cond, given) && model.holds_by_default(model.logic.and(cond, given));
     let changes_code = |name: &str, value: &str| {
         let is_harmless = |flag: &str| flag.starts_with("-W") || flag.eq_ignore_ascii_case("-fPIC");
         !matches!(name, "I" | "isystem" | "l" | "L" | "w" | "v")
@@ -136,22 +146,24 @@ fn settings(model: &Model, copy: &Copy, given: Cond) -> BTreeSet<SmolStr> {
             && !value.split(',').all(is_harmless)
     };
     let flags = model.nvcc_flags(target);
-    let flags = flags.iter().filter(|flag| applies(flag.cond) && changes_code(flag.name, &flag.value));
+    let flags = flags.iter().filter(|flag| changes_code(flag.name, &flag.value));
     let definitions = model.entries(target, Setting::Definitions).into_iter().map(|entry| entry.word);
-    let definitions = definitions.filter(|word| applies(word.cond) && !word.text.ends_with("_EXPORTS"));
-    let items = model
-        .architecture_items(target, given)
-        .into_iter()
-        .filter(|item| applies(item.cond) && !item.is_left_to_others());
-    let macro_of = |word: Word| format_smolstr!("-D{}", word.text.trim_start_matches("-D"));
-    (flags.map(|flag| flag.text().into()))
+    let definitions = definitions.filter(|word| !word.text.ends_with("_EXPORTS"));
+    let items = model.architecture_items(target, given).into_iter().filter(|item| !item.is_left_to_others());
+    let macro_of = |word: Word| (format_smolstr!("-D{}", word.text.trim_start_matches("-D")), word.cond);
+    let all = (flags.map(|flag| (flag.text().into(), flag.cond)))
         .chain(definitions.map(macro_of))
-        .chain(items.map(|item| format_smolstr!("CUDA_ARCHITECTURES {}", item.words[0].text)))
-        .collect()
+        .chain(items.map(|item| (format_smolstr!("CUDA_ARCHITECTURES {}", item.words[0].text), item.cond)));
+    let mut settings = Settings::new();
+    for (text, cond) in all {
+        let when = settings.entry(text).or_insert(Cond::FALSE);
+        *when = model.logic.or(*when, model.logic.and(cond, given));
+    }
+    settings
 }
 
 /// A file may be compiled twice on purpose: with a macro that picks the names or types, or with nothing to export.
-fn defines_the_same_symbols(model: &Model, target: &Target, path: &str, differing: &[&SmolStr]) -> bool {
+fn defines_the_same_symbols(model: &Model, target: &Target, path: &str, differing: &BTreeSet<&SmolStr>) -> bool {
     let Some(file) = model.source_file(path) else { return true };
     let symbols = &file.scan().symbols;
     let macros = differing.iter().filter_map(|setting| setting.strip_prefix("-D")?.trim_start().split('=').next());
@@ -202,7 +214,7 @@ fn safety(model: &Model, pair: &Pair, all: &[Pair]) -> Option<FixKind> {
         || consumer.kind != TargetKind::Executable
         || model.source_file(path).is_none_or(|it| it.scan().symbols.iter().any(registers_itself));
     let is_sure = !pair.has_extra_settings
-        && (pair.clashes || !(pair.differs || may_lose_code))
+        && (pair.clashes || !(pair.lacks_settings || may_lose_code))
         && !(is_shared && loses_runtime(model, consumer, library));
     Some(if is_sure { FixKind::Safe } else { FixKind::Unsafe })
 }

@@ -209,3 +209,34 @@ cases:
       target_compile_options(kernels PRIVATE ${extra})
       add_executable(app main.cpp)
       target_link_libraries(app PRIVATE kernels)
+  a macro picks the names, behind an option:
+    cmake: |
+      option(USE_GPU "" OFF)
+      add_executable(app main.cpp)
+      if(USE_GPU)
+        foreach(size 16 64)
+          add_library(sum${size} OBJECT sum.cu)
+          target_compile_definitions(sum${size} PRIVATE NAME=sum${size})
+          target_link_libraries(app sum${size})
+        endforeach()
+      endif()
+    files:
+      sum.cu: |
+        void NAME() {}
+  the program's copy has a setting of its own under an option:
+    cmake: |
+      option(FAST "" OFF)
+      add_library(kernels STATIC kernels.cu)
+      add_executable(app main.cpp kernels.cu) #~ warning
+      target_link_libraries(app PRIVATE kernels)
+      if(FAST)
+        target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+      endif()
+    fixed-unsafely: |
+      option(FAST "" OFF)
+      add_library(kernels STATIC kernels.cu)
+      add_executable(app main.cpp)
+      target_link_libraries(app PRIVATE kernels)
+      if(FAST)
+        target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+      endif()
