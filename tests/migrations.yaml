@@ -1059,3 +1059,19 @@ include folders that C++ gets only later, or not at all:
     second/second.h: ""
     gpu/CMakeLists.txt: |
       cuda_add_executable(app main.cu)
+
+a wrapper whose further arguments start with the name:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_SEPARABLE_COMPILATION ON)
+    function(add_program folder)
+      cuda_add_executable(${ARGN})
+    endfunction()
+    add_program(tools app main.cu)
+
+blocked by a name and sources in one variable:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_SEPARABLE_COMPILATION ON)
+    set(arguments app main.cu)
+    cuda_add_executable(${arguments})

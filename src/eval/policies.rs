@@ -13,14 +13,16 @@ pub const QUOTED_IS_TEXT: Policy = Policy("CMP0054", Version::new(3, 1));
 pub const OPTION_KEEPS_VARIABLE: Policy = Policy("CMP0077", Version::new(3, 13));
 pub const CACHES_ARCHITECTURE: Policy = Policy("CMP0104", Version::new(3, 18));
 pub const CACHE_KEEPS_VARIABLE: Policy = Policy("CMP0126", Version::new(3, 21));
+pub const OMITS_DEFAULT_STANDARD: Policy = Policy("CMP0128", Version::new(3, 22));
 pub const FINDCUDA_IS_REMOVED: Policy = Policy("CMP0146", Version::new(3, 27));
 pub const ANCHOR_MATCHES_ONCE: Policy = Policy("CMP0186", Version::new(4, 1));
 
-const FOLLOWED: [Policy; 6] = [
+const FOLLOWED: [Policy; 7] = [
     QUOTED_IS_TEXT,
     OPTION_KEEPS_VARIABLE,
     CACHES_ARCHITECTURE,
     CACHE_KEEPS_VARIABLE,
+    OMITS_DEFAULT_STANDARD,
     FINDCUDA_IS_REMOVED,
     ANCHOR_MATCHES_ONCE,
 ];

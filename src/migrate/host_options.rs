@@ -205,7 +205,7 @@ impl Plan<'_> {
     fn guard_options(&mut self, site: Site, harmful: &BTreeSet<Span>) {
         let command = self.files.command(site);
         let (lists, plain): (BTreeSet<Span>, BTreeSet<Span>) =
-            harmful.iter().partition(|span| self.model.lists_with_keywords.contains(span));
+            harmful.iter().partition(|span| self.model.compound_arguments.contains(span));
         lists.into_iter().for_each(|list| self.guard_items(site, list));
         let is_guarded = |argument: &Argument| plain.contains(&argument.span);
         let is_beside = |a: &Argument, b: &Argument| {

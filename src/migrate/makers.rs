@@ -23,7 +23,7 @@ pub enum MakerKind {
 pub struct Maker<'a> {
     pub site: Site,
     pub kind: MakerKind,
-    /// The code that names the target.
+    /// The code that names the target, if there is any.
     pub name: String,
     /// Both are empty in code that never ran.
     pub targets: Vec<&'a Target>,
@@ -117,8 +117,7 @@ impl<'a> Plan<'a> {
     }
 
     fn new_maker(&self, site: Site, kind: MakerKind, sources: &'a [Argument]) -> Maker<'a> {
-        let first = self.files.command(site).arguments.first().map_or("", |it| self.files.text(it.span));
-        let name = if matches!(first, "${ARGV}" | "${ARGN}") { "${ARGV0}" } else { first }.to_owned();
+        let name = self.model.name_of_target_at(site).unwrap_or_default();
         let (targets, compiles, options, properties, lines) = Default::default();
         Maker {
             site,
@@ -183,8 +182,15 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn write_makers(&mut self) {
+        let mut unnamed = Vec::new();
         for maker in self.makers.iter().filter(|it| matches!(it.kind, MakerKind::Target | MakerKind::Consumer)) {
-            maker.settings().into_iter().for_each(|line| self.editor.insert_after(maker.site, line));
+            let settings = maker.settings();
+            unnamed.extend((maker.name.is_empty() && !settings.is_empty()).then_some(maker.site));
+            settings.into_iter().for_each(|line| self.editor.insert_after(maker.site, line));
+        }
+        for site in unnamed {
+            let message = "this target needs settings, but one variable holds its name and its sources";
+            self.block_at(site, message, "write the name as an argument of its own");
         }
     }
 }

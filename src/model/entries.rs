@@ -37,6 +37,13 @@ impl Model<'_> {
         entries
     }
 
+    /// Whether an installed library passes the option at `origin` on to other projects.
+    pub fn is_passed_to_users(&self, origin: Span) -> bool {
+        let mut options =
+            self.targets.iter().filter(|it| it.is_installed).flat_map(|it| it.settings.get(Setting::Options));
+        options.any(|it| it.is_passed_on && origin.contains(it.word.origin()))
+    }
+
     /// The entries of these kinds as they were given, to any target or directory.
     pub fn given_entries<'a>(&'a self, kinds: &'a [Setting]) -> impl Iterator<Item = &'a Entry> {
         let settings = self.targets.iter().map(|it| &it.settings).chain(self.directories.iter().map(|it| &it.settings));

@@ -82,6 +82,8 @@ pub struct Model<'f> {
     pub enablings: Vec<Step>,
     /// Policy CMP0104 is NEW there, so nvcc's default architecture is cached and an empty list is an error.
     pub caches_default_architecture: bool,
+    /// Policy CMP0128 is NEW there, so no flag is passed for the standard that is nvcc's default.
+    pub omits_default_standard: bool,
     pub minimums: Vec<(Step, Version)>,
     /// "The running CMake is older than this", for each version that is tested for.
     pub older_cmake: Vec<(Version, Cond)>,
@@ -91,8 +93,8 @@ pub struct Model<'f> {
     /// The paths of the files that `configure_file` fills in.
     pub templates: Vec<String>,
     pub spilt_lists: Vec<SpiltList>,
-    /// Arguments that stand for a keyword such as `PRIVATE` and for what follows it.
-    pub lists_with_keywords: FxHashSet<Span>,
+    /// Arguments that stand for a target's name, or for a keyword such as `PRIVATE`, and also for what follows it.
+    pub compound_arguments: FxHashSet<Span>,
     /// Copies of FindCUDA that the project carries.
     pub vendored: Vec<FileId>,
     /// Each command that sets flags, with the later one that loads such a copy and so erases them on a first configure.
@@ -140,6 +142,7 @@ impl<'f> Model<'f> {
             searches: Vec::new(),
             enablings: Vec::new(),
             caches_default_architecture: false,
+            omits_default_standard: false,
             minimums: Vec::new(),
             older_cmake: Vec::new(),
             probes: Vec::new(),
@@ -149,7 +152,7 @@ impl<'f> Model<'f> {
             spilt_lists: Vec::new(),
             vendored: Vec::new(),
             erased_flags: Vec::new(),
-            lists_with_keywords: FxHashSet::default(),
+            compound_arguments: FxHashSet::default(),
             own_commands: FxHashSet::default(),
             used_as_names: FxHashSet::default(),
             policy_signs: FxHashSet::default(),
@@ -239,6 +242,17 @@ impl<'f> Model<'f> {
             |step: &Step| matches!(self.frame(step.frame).kind, FrameKind::Directory | FrameKind::Include);
         let command = self.files.command(self.stack(target.step).find(is_written_out).unwrap_or(target.step).site);
         command.arguments.first().map_or(command.span, |name| name.span)
+    }
+
+    /// The code by which a new command beside the one at `site` can name the target that it starts with.
+    pub fn name_of_target_at(&self, site: Site) -> Option<String> {
+        let (script, first) = (self.files.script_of(site), self.files.command(site).arguments.first()?.span);
+        let definition = script.enclosing(site.index).map(|it| script.command(it)).find(|it| it.is_definition());
+        match (self.files.text(first), definition) {
+            ("${ARGV}", Some(_)) => Some("${ARGV0}".to_owned()),
+            ("${ARGN}", Some(head)) => Some(format!("${{ARGV{}}}", head.arguments.len().saturating_sub(1))),
+            (name, _) => (!self.compound_arguments.contains(&first)).then(|| name.to_owned()),
+        }
     }
 
     /// Whether a variable set at `step` is lost when a function returns.

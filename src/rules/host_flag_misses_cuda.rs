@@ -132,7 +132,7 @@ fn pass_on(model: &Model, editor: &mut Editor, Route { target, flag, span, cond 
             && files.command(site).name.starts_with("target_")
             && own.concat().iter().any(|it| it.step.site == site)
         {
-            editor.insert_after(site, command(files.text(files.command(site).arguments.first()?.span)));
+            editor.insert_after(site, command(&model.name_of_target_at(site)?));
             return Some(());
         }
         if sets_cxx_flags(model, site) && !files.text(files.command(site).span).contains("SCOPE") {

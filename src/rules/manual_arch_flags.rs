@@ -67,6 +67,9 @@ fn property_fix(model: &Model) -> Option<Fix> {
         for flag in model.nvcc_flags(target).iter().filter(|flag| is_architecture_option(flag.name)) {
             let spans =
                 flag.literal_spans().filter(|spans| flow.sink_of(spans[0]).is_flags() && !flow.is_reused(spans[0]))?;
+            if model.is_passed_to_users(flag.origin()) {
+                return None;
+            }
             spans.into_iter().for_each(|span| editor.remove_text(span));
         }
     }
@@ -107,7 +110,7 @@ fn property_fix(model: &Model) -> Option<Fix> {
     for (target, items) in lists.iter().filter(|(_, items)| !is_default && !items.is_empty()) {
         let site = Some(target.step.site)
             .filter(|&site| lists.iter().all(|(it, other)| it.step.site != site || other == items))?;
-        let name = model.files.text(model.files.command(site).arguments.first()?.span);
+        let name = model.name_of_target_at(site)?;
         editor.insert_after(
             site,
             format!("set_target_properties({name} PROPERTIES CUDA_ARCHITECTURES \"{}\")", items.join(";")),

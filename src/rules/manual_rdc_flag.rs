@@ -98,14 +98,10 @@ fn is_linked(model: &Model, library: &Target) -> bool {
 fn has_other_users(model: &Model, origin: Span, uses: &[Use]) -> bool {
     let is_it = |flag: &Flag| flag.origin() == origin;
     let images = model.compiles.iter().filter(|compile| compile.format != OutputFormat::Object);
-    let passes_on = |target: &Target| {
-        let mut options = target.settings.get(Setting::Options).iter();
-        target.is_installed && options.any(|it| it.is_passed_on && origin.contains(it.word.origin()))
-    };
     let reported: FxHashSet<TargetId> = uses.iter().map(|it| it.target.id).collect();
     let is_unreported = |target: &Target| !reported.contains(&target.id) && model.nvcc_flags(target).iter().any(is_it);
     images.into_iter().any(|compile| model.legacy_flags(compile).iter().any(is_it))
-        || model.targets.iter().any(passes_on)
+        || model.is_passed_to_users(origin)
         || model.cuda_targets().any(is_unreported)
 }
 
@@ -126,7 +122,7 @@ fn set_beside_flag(model: &Model, editor: &mut Editor, origin: Span, uses: &[&Us
             it.target.properties.get(SEPARABLE).is_none_or(|property| property.steps.is_empty())
                 && it.target.settings.get(Setting::Options).iter().any(|entry| entry.step.site == site && entry.is_own)
         };
-        let name = model.files.text(command.arguments.first()?.span);
+        let name = model.name_of_target_at(site)?;
         let code = format!("set_target_properties({name} PROPERTIES {SEPARABLE} ON)");
         return (uses.len() == runs.len() && uses.iter().all(is_own)).then(|| editor.insert_after(site, code));
     }

@@ -4,7 +4,7 @@ use super::message_when;
 use crate::catalog::{CMAKE, RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
 use crate::migrate::standard_of;
-use crate::model::{Cond, Flag, Flow, Language, Model, Sink, Target};
+use crate::model::{Cond, Flag, Flow, Language, Model, Sink, Step, Target, Word};
 use crate::project::Project;
 use crate::syntax::Version;
 
@@ -69,18 +69,41 @@ fn fix(model: &Model, flow: &Flow, flag: &Flag) -> Option<Fix> {
     }
     // Where CMake passes a standard too, that comes later and has always won.
     let has_own = |target: &&Target| target.property("CUDA_STANDARD").is_some();
-    let is_overridden = targets.iter().all(has_own);
+    let own = |target: &Target| {
+        let given = model.logic.and(run.cond, target.cond());
+        (given, target.property("CUDA_STANDARD").map(|value| value.forms(&model.logic, given)).unwrap_or_default())
+    };
+    let is_overridden = targets.iter().map(|it| own(it)).all(|(given, forms)| {
+        model.entails(given, model.logic.any(forms.iter().filter(|it| !it.text.is_empty()).map(|it| it.cond)))
+    });
+    let may_be_omitted = |form: &Word| form.text != standard && !matches!(&*form.text, "03" | "11" | "20" | "23");
+    let may_have_won = model.omits_default_standard && targets.iter().any(|it| own(it).1.iter().any(may_be_omitted));
+    if !is_overridden && !reaches_the_same(model, *run, &targets) {
+        return None;
+    }
     let is_inherited = targets.iter().any(|target| has_own(target) || target.property("CXX_STANDARD").is_some());
     let mut editor = Editor::new(model.files);
     spans.into_iter().for_each(|span| editor.remove_text(span));
     if !is_overridden {
         editor.insert_after(site, format!("set(CMAKE_CUDA_STANDARD {standard})"));
     }
-    let is_the_same = is_overridden || (!is_inherited && model.minimum_at(*run) >= Some(Version::new(3, 22)));
+    let is_the_same =
+        (is_overridden && !may_have_won) || (!is_inherited && model.minimum_at(*run) >= Some(Version::new(3, 22)));
     let title = if is_overridden {
         "remove the flag, which the property overrides"
     } else {
         "set `CMAKE_CUDA_STANDARD` instead"
     };
     editor.into_fix(if is_the_same { FixKind::Safe } else { FixKind::Unsafe }, title)
+}
+
+/// Whether a variable that is set beside the flag, which `write` sets, reaches `targets` and no others.
+fn reaches_the_same(model: &Model, write: Step, targets: &[&Target]) -> bool {
+    let is_in_scope = |target: &&Target| {
+        target.step.order > write.order
+            && model.is_within(target.directory(), write.directory)
+            && model.logic.overlap(target.cond(), write.cond)
+    };
+    !model.is_in_function(write)
+        && model.cuda_targets().filter(is_in_scope).map(|it| it.id).eq(targets.iter().map(|it| it.id))
 }

@@ -48,3 +48,8 @@ cases:
       add_executable(app main.cu)
       separate_arguments(flags UNIX_COMMAND ${CMAKE_CUDA_FLAGS})
       add_custom_target(image ${CMAKE_CUDA_COMPILER} ${flags} -cubin ${PROJECT_SOURCE_DIR}/main.cu)
+  an installed library passes the flag to its users, who would lose it:
+    cmake: |
+      add_library(kernels STATIC kernels.cu)
+      target_compile_options(kernels PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-arch=sm_80>) #~ warning
+      install(TARGETS kernels EXPORT kernels)

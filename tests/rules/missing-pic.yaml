@@ -169,3 +169,24 @@ cases:
       target_link_libraries(other PRIVATE second)
       add_library(two SHARED api.cpp)
       target_link_libraries(two PRIVATE user other)
+  the library's name comes in a list of arguments:
+    cmake: |
+      function(add_part folder)
+        add_library(${ARGN})
+      endfunction()
+      add_part(gpu first STATIC first.cu) #~ error
+      set(arguments second STATIC second.cu)
+      add_library(${arguments}) #~ error
+      add_library(api SHARED api.cpp)
+      target_link_libraries(api first second)
+    fixed: |
+      function(add_part folder)
+        add_library(${ARGN})
+        set_target_properties(${ARGV1} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+      endfunction()
+      add_part(gpu first STATIC first.cu)
+      set(arguments second STATIC second.cu)
+      add_library(${arguments})
+      set_target_properties(second PROPERTIES POSITION_INDEPENDENT_CODE ON)
+      add_library(api SHARED api.cpp)
+      target_link_libraries(api first second)

@@ -4,7 +4,7 @@ use smol_str::format_smolstr;
 
 use crate::catalog::{CMAKE, FINDCUDA};
 use crate::eval::expand::has;
-use crate::eval::policies::CACHES_ARCHITECTURE;
+use crate::eval::policies::{CACHES_ARCHITECTURE, OMITS_DEFAULT_STANDARD};
 use crate::eval::provided::{Reader, build_type_of};
 use crate::eval::scope::Binding;
 use crate::eval::{Arg, Evaluator};
@@ -63,6 +63,7 @@ impl Evaluator<'_, '_> {
         let is_stored = self.logic.or(self.is_cached(name), self.is_loaded_here(name));
         let caches = self.is_new(CACHES_ARCHITECTURE);
         self.model.caches_default_architecture |= caches;
+        self.model.omits_default_standard |= self.is_new(OMITS_DEFAULT_STANDARD);
         self.under(!is_stored, |this| {
             let mut entry = this.users(name);
             entry.fall_back_on(this.logic, from_environment);

@@ -220,6 +220,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn legacy_target(&mut self, is_library: bool, name: &Arg, args: &[Arg]) {
+        self.note_if_compound(name, args);
         let (compile, keywords) = self.legacy_compile(OutputFormat::Object, name.value.render().into(), args);
         let (kind, shared) =
             if is_library { self.library_kind(&keywords) } else { (TargetKind::Executable, Cond::FALSE) };

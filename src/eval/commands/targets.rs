@@ -107,6 +107,13 @@ impl Evaluator<'_, '_> {
         entries
     }
 
+    pub(super) fn note_if_compound(&mut self, first: &Arg, rest: &[Arg]) {
+        let mut same = rest.iter().take_while(|next| next.span == first.span);
+        if same.any(|next| self.logic.overlap(first.cond, next.cond)) {
+            self.model.compound_arguments.insert(first.span);
+        }
+    }
+
     /// Arguments under `PRIVATE`, `PUBLIC` and `INTERFACE`. A keyword may come from a variable.
     fn visible_entries(&mut self, args: &[Arg], initial: Visibility) -> Vec<Entry> {
         let keyword = |arg: &Arg| visibility(arg.value.pieces.first().map_or("", |piece| &piece.text));
@@ -114,8 +121,7 @@ impl Evaluator<'_, '_> {
         for section in args.chunk_by(|_, next| keyword(next).is_none()) {
             match keyword(&section[0]) {
                 Some(visibility) => {
-                    let is_shared = section.get(1).is_some_and(|next| next.span == section[0].span);
-                    self.model.lists_with_keywords.extend(is_shared.then_some(section[0].span));
+                    self.note_if_compound(&section[0], &section[1..]);
                     entries.extend(self.entries(&section[1..], visibility))
                 }
                 None => entries.extend(self.entries(section, initial)),
@@ -162,8 +168,10 @@ impl Evaluator<'_, '_> {
 
     /// Runs `action` for each target that the first argument may name, with the other arguments.
     fn for_each_target(&mut self, args: &[Arg], action: impl Fn(&mut Self, TargetId, &[Arg])) {
-        for (id, cond) in args.first().map(|name| self.targets_of(name)).unwrap_or_default() {
-            self.under(cond, |this| action(this, id, &args[1..]));
+        let Some((name, rest)) = args.split_first() else { return };
+        self.note_if_compound(name, rest);
+        for (id, cond) in self.targets_of(name) {
+            self.under(cond, |this| action(this, id, rest));
         }
     }
 
@@ -273,6 +281,7 @@ impl Evaluator<'_, '_> {
 
     fn add_built_target(&mut self, args: &[Arg], is_library: bool) {
         let Some((name, rest)) = args.split_first() else { return };
+        self.note_if_compound(name, rest);
         if let Some(original) = after(rest, "ALIAS") {
             let originals = self.targets_of(original).into_iter().map(|(id, _)| id);
             return self.model.target_names.entry(name.value.render().into()).or_default().extend(originals);

@@ -62,7 +62,6 @@ pub fn link_library(model: &Model, editor: &mut Editor, target: &Target, library
     if target.legacy.is_none() && model.runs(site).len() > 1 {
         return super::after_targets(model, editor, &[target], command);
     }
-    let name = model.files.text(model.files.command(site).arguments.first()?.span);
-    editor.insert_after(site, command(name));
+    editor.insert_after(site, command(&model.name_of_target_at(site)?));
     Some(())
 }

@@ -50,11 +50,10 @@ pub fn after_targets(
     let mut makes_no_other = FxHashMap::default();
     for target in targets {
         let site = target.step.site;
-        if *makes_no_other.entry(site).or_insert_with(|| model.runs(site).iter().all(|run| wanted.contains(&run.order)))
-        {
-            editor.insert_after(site, command(model.files.text(model.files.command(site).arguments.first()?.span)));
-        } else {
-            after_step(model, editor, target.step, target, &command)?;
+        let is_exclusive = || model.runs(site).iter().all(|run| wanted.contains(&run.order));
+        match model.name_of_target_at(site).filter(|_| *makes_no_other.entry(site).or_insert_with(is_exclusive)) {
+            Some(name) => editor.insert_after(site, command(&name)),
+            None => after_step(model, editor, target.step, target, &command)?,
         }
     }
     Some(())
