@@ -1075,3 +1075,41 @@ blocked by a name and sources in one variable:
     set(CUDA_SEPARABLE_COMPILATION ON)
     set(arguments app main.cu)
     cuda_add_executable(${arguments})
+
+flags that the project tests:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    if(CUDA_NVCC_FLAGS STREQUAL "")
+      set(CUDA_NVCC_FLAGS -std=c++14 -arch=sm_75)
+    endif()
+    if(CUDA_NVCC_FLAGS MATCHES sm_7 AND "-std=c++14" IN_LIST CUDA_NVCC_FLAGS)
+      add_definitions(-DTURING)
+    endif()
+    cuda_add_executable(app main.cu)
+
+architectures in a variable that the project tests:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(ARCH -arch=sm_75)
+    if(ARCH MATCHES sm_7)
+      add_definitions(-DTURING)
+    endif()
+    list(APPEND CUDA_NVCC_FLAGS ${ARCH})
+    cuda_add_executable(app main.cu)
+
+blocked by a test of the language's compiler:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER 11)
+      list(APPEND CUDA_NVCC_FLAGS -DNEW)
+    endif()
+    cuda_add_executable(app main.cu)
+
+flags that the project searches for one other word:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_NVCC_FLAGS -std=c++14 -arch=sm_75)
+    if(NOT CUDA_NVCC_FLAGS MATCHES lineinfo)
+      list(APPEND CUDA_NVCC_FLAGS -lineinfo)
+    endif()
+    cuda_add_executable(app main.cu)

@@ -98,7 +98,8 @@ impl<'a> Plan<'a> {
         let is_free =
             !self.is_mixed && self.drop_ignored(|name| name == VARIABLE) && self.flow.users(VARIABLE).next().is_none();
         // A package's flags may override an `-arch`, but only add to the `-gencode` flags of a selection.
-        let can_move = is_named && !self.flags_escape() && (selects || !self.has_foreign_flags());
+        let is_tested = flags.iter().any(|flag| is_architecture_option(flag.name) && self.is_tested(flag));
+        let can_move = is_named && !is_tested && !self.flags_escape() && (selects || !self.has_foreign_flags());
         let is_done =
             can_move && ((!selects && self.set_fixed(is_free).is_some()) || self.set_computed(is_free).is_some());
         if is_done {

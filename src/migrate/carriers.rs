@@ -133,6 +133,7 @@ impl Plan<'_> {
                 None if is_by_name && self.model.own_commands.contains(&command.name) => {
                     self.output_sites(&command.name, position?).into_iter().for_each(|it| carriers.add_site(it))
                 }
+                None if command.name == "foreach" || self.flow.searches_text(site) => return None,
                 None if is_by_name
                     && (command.name != "list" || self.files.argument(site, 0).ends_with("DUPLICATES")) => {}
                 None if command.name == "message" => {}

@@ -111,7 +111,7 @@ impl Plan<'_> {
         let files = self.files;
         let code =
             self.uses.files.iter().map(|&file| files.get(file)).filter(|file| self.model.reached.contains(&file.id));
-        for (_, test) in code.flat_map(|file| file.commands()).filter(|(_, it)| matches!(&*it.name, "if" | "elseif")) {
+        for (_, test) in code.flat_map(|file| file.commands()).filter(|(_, it)| it.is_test()) {
             for (at, pair) in
                 test.arguments.windows(2).enumerate().filter(|(_, it)| files.text(it[0].span) == "COMMAND")
             {

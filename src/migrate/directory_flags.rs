@@ -73,6 +73,7 @@ impl<'a> Plan<'a> {
         if has_standard_flag
             || self.makers.iter().any(|maker| maker.has_hidden_options)
             || self.has_other_flag_writes()
+            || self.flag_tests().next().is_some()
             || self.has_foreign_flags()
             || self.nvcc_mentions().any(is_copied)
             || model.unread.iter().any(|it| {

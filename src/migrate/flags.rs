@@ -1,8 +1,9 @@
 //! nvcc's flags and the host's: where they are set, and which translation takes them. `directory_flags` is the tidy
 //! one, and `forwarding` the one that always holds.
 
-use super::Plan;
+use std::collections::BTreeSet;
 
+use super::Plan;
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
 use crate::cuda::{SourceKind, tests_macro};
@@ -44,14 +45,33 @@ impl<'a> Plan<'a> {
             || !self.model.writes.iter().filter(|it| it.name.starts_with(NVCC_FLAGS)).all(|it| is_plain(it.step.site))
     }
 
+    /// Whether a command only shows a variable, or tests it.
     pub(super) fn is_inspection(&self, site: Site) -> bool {
-        matches!(self.files.command(site).name.as_str(), "message" | "mark_as_advanced" | "if" | "elseif")
+        let command = self.files.command(site);
+        command.is_test() || matches!(command.name.as_str(), "message" | "mark_as_advanced")
     }
 
     /// Whether something other than FindCUDA is given the flags, and so needs all of them.
     pub(super) fn flags_escape(&self) -> bool {
         let escapes = |it: &Mention| !self.is_inspection(it.site) && self.flow.sink_of(it.span) != Sink::NvccFlags;
         self.nvcc_mentions().filter(|it| it.reference.is_some() && !self.model.runs(it.site).is_empty()).any(escapes)
+    }
+
+    /// The mentions of the flags in an `if()` or its kin.
+    pub(super) fn flag_tests(&self) -> impl Iterator<Item = &'a Mention<'a>> {
+        self.nvcc_mentions().filter(|it| self.files.command(it.site).is_test() && !self.model.runs(it.site).is_empty())
+    }
+
+    /// Whether a test may get another result without `flag`. One that searches for some other word does not.
+    pub(super) fn is_tested(&self, flag: &Flag) -> bool {
+        self.flag_tests().any(|test| {
+            let arguments = self.files.command(test.site).arguments.iter();
+            let mut rest =
+                arguments.skip_while(|it| it.span != test.argument.span).map(|it| self.files.text(it.content));
+            let is_word = |text: &&str| text.chars().all(|it| it.is_ascii_alphabetic() || it == '-');
+            let word = (rest.nth(1) == Some("MATCHES")).then(|| rest.next()).flatten().filter(is_word);
+            word.is_none_or(|word| flag.text().contains(word))
+        })
     }
 
     /// Whether a package that we cannot read adds to them.
@@ -150,7 +170,7 @@ impl<'a> Plan<'a> {
             .collect();
         idle.iter().for_each(|flag| self.take(flag));
         if !self.setup.needs_language {
-            if !self.flags_escape() {
+            if !self.flags_escape() && self.flag_tests().next().is_none() {
                 self.nvcc_writes.iter().for_each(|write| self.editor.remove(write.site));
             }
             return self.drop_input(PROPAGATES);
@@ -159,6 +179,7 @@ impl<'a> Plan<'a> {
         if !is_free || self.set_for_directories().is_none() {
             self.forward_flags(is_free);
         }
+        self.define_tested_flags();
         self.define_nvcc_macro();
         self.note_restored_flags();
         // They may now be empty, and `message()` needs an argument.
@@ -170,6 +191,15 @@ impl<'a> Plan<'a> {
                 self.editor.replace(mention.argument.span.at_end(), "\"");
             }
         }
+    }
+
+    /// FindCUDA leaves its variables defined, and `if()` would take the name of an undefined one for text.
+    fn define_tested_flags(&mut self) {
+        let is_compared =
+            |it: &&Mention| it.reference.is_none() && !self.needs_only_truth(it) && !self.flow.searches_text(it.site);
+        let names: BTreeSet<&str> = self.flag_tests().filter(is_compared).map(|mention| mention.name).collect();
+        let definition = |name: &str| (name.to_owned(), format!("set({name} \"${{{name}}}\")"));
+        self.setup.definitions.extend(names.into_iter().map(definition));
     }
 
     /// FindCUDA defines `NVCC`.

@@ -34,6 +34,9 @@ impl Plan<'_> {
         let can_move = can_choose && !self.flags_escape();
         for write in self.nvcc_writes.clone().iter().filter(|it| can_move && it.suffix().is_empty()) {
             for flag in write.flags.iter().filter(|flag| flag.name == "ccbin") {
+                if self.is_tested(flag) {
+                    continue;
+                }
                 let spelt = self.spell(&flag.words[flag.words.len() - 1]);
                 let value =
                     if flag.words.len() == 1 { spelt.split_once('=').map_or("", |(_, value)| value) } else { &spelt };

@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::catalog::FINDCUDA;
-use crate::model::{Entry, Language, Setting, Write, is_false_constant};
+use crate::model::{Entry, Language, Read, Setting, Write, is_false_constant};
 
 impl Plan<'_> {
     pub(super) fn drop_idle_settings(&mut self) {
@@ -12,6 +12,7 @@ impl Plan<'_> {
         // A project that enables the language has chosen its compiler.
         if self.model.enablings.is_empty() {
             self.drop_idle_variable("CMAKE_CUDA_COMPILER");
+            self.check_compiler_tests();
         }
         for (property, idle) in &FINDCUDA.idle_properties {
             let is_harmful = |text: &str| !idle.only_if_off || is_false_constant(text);
@@ -40,6 +41,19 @@ impl Plan<'_> {
         if let Some(write) = self.model.writes_to(name).find(is_seen) {
             let message = format!("`{name}` has no effect on FindCUDA's targets, and would start to");
             self.block_at(write.step.site, message, "remove it, or set it for the other targets alone");
+        }
+    }
+
+    fn check_compiler_tests(&mut self) {
+        let changes = |read: &&Read| {
+            read.name.starts_with("CMAKE_CUDA_COMPILER")
+                && self.files.command(read.step.site).is_test()
+                && !self.is_before_setup(read.step)
+                && !self.model.entails(read.step.cond, read.is_set)
+        };
+        if let Some(read) = self.model.reads.iter().find(changes) {
+            let message = format!("`{}` is empty with FindCUDA, so this test would get another result", read.name);
+            self.block(read.span, message, "test `CUDA_FOUND` or `CUDA_VERSION`, or remove the branch that never ran");
         }
     }
 

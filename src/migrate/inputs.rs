@@ -97,7 +97,7 @@ impl<'a> Plan<'a> {
     pub(super) fn drop_ignored(&mut self, is_meant: impl Fn(&str) -> bool) -> bool {
         let writes: Vec<_> =
             self.model.writes.iter().filter(|it| is_meant(&it.name) && !self.is_aside(it.step)).collect();
-        let is_use = |site: Site| !matches!(self.files.command(site).name.as_str(), "if" | "elseif");
+        let is_use = |site: Site| !self.files.command(site).is_test();
         let is_removable = |write: &&Write| {
             self.flow.assigned_variable(write.step.site) == Some(&write.name)
                 && !self.flow.users(&write.name).any(is_use)

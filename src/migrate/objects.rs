@@ -43,7 +43,7 @@ impl Plan<'_> {
             if !flags.iter().any(|flag| flag.is_opaque() && !flag.words[0].is_users()) {
                 unseen.extend(names.into_iter().map(|(name, _)| format!("-U{name}")));
             } else if let Some((name, _)) =
-                names.iter().find(|(name, origin)| !self.is_copied(*origin) && self.is_tested(name, compile, &own))
+                names.iter().find(|(name, origin)| !self.is_copied(*origin) && self.sources_test(name, compile, &own))
             {
                 // Flags that we cannot see may hold the very same definition, so neither giving nor hiding it is safe.
                 return self.block_at(
@@ -100,7 +100,7 @@ impl Plan<'_> {
         self.flow.destinations([origin]).nth(1).is_some() || self.model.reads_property("COMPILE_DEFINITIONS")
     }
 
-    fn is_tested(&self, name: &str, compile: &LegacyCompile, targets: &[&Target]) -> bool {
+    fn sources_test(&self, name: &str, compile: &LegacyCompile, targets: &[&Target]) -> bool {
         let is_ours = |source: &Source| source.compile.is_some_and(|id| self.model.compile(id).step == compile.step);
         let mut units = targets.iter().flat_map(|target| self.model.units(target, is_ours));
         units.any(|(_, unit)| unit.files().any(|file| self.files.probe(&file.path, |text| tests_macro(text, name))))

@@ -191,7 +191,7 @@ impl<'a> Plan<'a> {
     /// What replaces the reference, or the bare name. `None` if only a definition of the old name will do.
     fn replacement(&self, mention: &Mention, result: &LegacyResult) -> Option<String> {
         let command = self.files.command(mention.site).name.as_str();
-        let is_test = matches!(command, "if" | "elseif" | "while");
+        let is_test = self.files.command(mention.site).is_test();
         if (self.project.protection)(mention.span).is_some() {
             return None;
         }

@@ -155,6 +155,7 @@ impl Plan<'_> {
         };
         let writes: Vec<_> = (self.nvcc_writes.iter().filter(can_move))
             .flat_map(|write| write.flags.iter().filter(is_standard).map(|flag| (write.site, flag.clone())))
+            .filter(|(_, flag)| !self.is_tested(flag))
             .filter(|_| (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes())
             .collect();
         let options: Vec<_> = (self.makers.iter().enumerate().filter(|(_, maker)| maker.kind != MakerKind::Objects))

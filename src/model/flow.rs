@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Model;
 use crate::catalog::FINDCUDA;
-use crate::syntax::{Site, Span, references};
+use crate::syntax::{Argument, Site, Span, references};
 
 /// What a command does with its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,10 +115,40 @@ impl<'a> Flow<'a> {
             let command = files.command(site);
             let edits_it = matches!(&*command.name, "string" | "list")
                 && command.arguments.iter().any(|it| files.text(it.content) == name);
-            !edits_it && !command.name.ends_with("if") && self.direct_sink(site) != Sink::NvccFlags
+            let tests_presence = command.name.ends_with("if") && !self.searches_text(site);
+            !edits_it && !tests_presence && self.direct_sink(site) != Sink::NvccFlags
         };
         let mut variables = self.destinations([span]).filter_map(|site| self.assigned_variable(site));
         variables.any(|name| self.destinations(self.uses(name)).any(|site| is_other(site, name)))
+    }
+
+    /// Whether the command is a test that looks into a value, and so depends on how that is spelt.
+    pub fn searches_text(&self, site: Site) -> bool {
+        let files = self.model.files;
+        let searches = |pair: &[Argument]| match files.text(pair[0].span) {
+            "MATCHES" | "IN_LIST" => true,
+            "STREQUAL" => !files.text(pair[1].content).is_empty(),
+            _ => false,
+        };
+        files.command(site).is_test() && files.command(site).arguments.windows(2).any(searches)
+    }
+
+    /// Whether a removal of the item at `span` would shift others, which a call or `list()` takes by their place.
+    pub fn is_positional(&self, span: Span) -> bool {
+        let files = self.model.files;
+        let counts = |site: Site| {
+            let index = files.argument(site, 2);
+            files.command(site).name == "list"
+                && matches!(files.argument(site, 0), "GET" | "REMOVE_AT" | "INSERT" | "SUBLIST")
+                && !matches!(index, "0" | "-1")
+        };
+        let is_parameter = |site: Site| {
+            let call = files.command(site);
+            let position = call.arguments.iter().position(|argument| argument.span.contains(span));
+            let count = self.definition_of(site).map_or(0, |definition| files.command(definition).arguments.len());
+            call.arguments.len() > 1 && position.is_some_and(|position| position + 1 < count)
+        };
+        files.site_at(span).is_some_and(is_parameter) || self.destinations([span]).any(counts)
     }
 
     /// The commands that these texts reach, and that do not just hand them on in a variable or a call.
@@ -138,12 +168,19 @@ impl<'a> Flow<'a> {
         })
     }
 
+    /// The one function or macro of the project's that the command at `site` calls.
+    fn definition_of(&self, site: Site) -> Option<Site> {
+        let files = self.model.files;
+        let sites =
+            self.mentions(files.text(files.command(site).name_span())).iter().filter_map(|&name| files.site_at(name));
+        let mut definitions = sites.filter(|&it| files.command(it).is_definition());
+        definitions.next().filter(|_| definitions.next().is_none())
+    }
+
     /// Where a function or macro of the project's uses the argument at `span` of its call at `site`.
     fn parameter_uses(&self, site: Site, span: Span) -> Option<Vec<Span>> {
         let (files, call) = (self.model.files, self.model.files.command(site));
-        let sites = self.mentions(files.text(call.name_span())).iter().filter_map(|&name| files.site_at(name));
-        let mut definitions = sites.filter(|&it| files.command(it).is_definition());
-        let definition = definitions.next().filter(|_| definitions.next().is_none())?;
+        let definition = self.definition_of(site)?;
         let head = files.command(definition);
         let body = head.span.at_end().to(files.command(definition.with_index(head.body_end?)).span.at_start());
         let position = call.arguments.iter().position(|argument| argument.span.contains(span))?;

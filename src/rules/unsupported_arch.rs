@@ -182,6 +182,7 @@ fn drop_all(model: &Model, version: Version) -> Option<Fix> {
             }
         }
     }
+    let flow = Flow::new(model);
     let is_replaced = removals.values().any(|(_, is_last)| *is_last);
     for (Written { spans, substitute, is_number }, is_last) in removals.values() {
         if model.recipes.is_some() {
@@ -193,7 +194,7 @@ fn drop_all(model: &Model, version: Version) -> Option<Fix> {
             && model.files.command(site).name == "set"
             && model.files.argument(site, 1) == model.files.text(spans[0])
             && model.files.command(site).arguments.get(2).is_none_or(|it| model.files.text(it.content) == "CACHE");
-        let replaced = usize::from(*is_last || is_only_value);
+        let replaced = usize::from(*is_last || is_only_value || flow.is_positional(spans[0]));
         spans[..replaced].iter().for_each(|&span| editor.replace(span, substitute));
         spans[replaced..].iter().for_each(|&span| editor.remove_text(span));
     }

@@ -103,6 +103,10 @@ impl Command {
         self.span.slice(0..self.name.len())
     }
 
+    pub fn is_test(&self) -> bool {
+        matches!(self.name.as_str(), "if" | "elseif" | "while")
+    }
+
     pub fn is_definition(&self) -> bool {
         matches!(self.name.as_str(), "function" | "macro")
     }

@@ -173,3 +173,23 @@ cases:
         set(CMAKE_CUDA_ARCHITECTURES 35) #~ warning: when `GPU` is exactly 3.5
       endif()
       add_executable(app main.cu)
+  numbers that are taken by their place:
+    args: --cuda-version 12.9
+    cmake: |
+      function(build_for oldest newest)
+        set(CMAKE_CUDA_ARCHITECTURES ${oldest}-real ${newest} PARENT_SCOPE)
+      endfunction()
+      build_for(30 75) #~ error
+      set(gpus 35 60 80) #~ error
+      list(GET gpus 2 newest)
+      list(APPEND CMAKE_CUDA_ARCHITECTURES ${gpus} ${newest}-virtual)
+      add_executable(app main.cu)
+    fixed: |
+      function(build_for oldest newest)
+        set(CMAKE_CUDA_ARCHITECTURES ${oldest}-real ${newest} PARENT_SCOPE)
+      endfunction()
+      build_for(50 75)
+      set(gpus 50 60 80)
+      list(GET gpus 2 newest)
+      list(APPEND CMAKE_CUDA_ARCHITECTURES ${gpus} ${newest}-virtual)
+      add_executable(app main.cu)
