@@ -1113,3 +1113,62 @@ flags that the project searches for one other word:
       list(APPEND CUDA_NVCC_FLAGS -lineinfo)
     endif()
     cuda_add_executable(app main.cu)
+
+exports and a Boost version that newer policies refuse or change:
+  cmake: |
+    cmake_minimum_required(VERSION 3.0)
+    project(demo CXX)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    export(TARGETS app FILE ${PROJECT_BINARY_DIR}/targets.cmake)
+    export(TARGETS app FILE targets.cmake)
+    install(FILES ${PROJECT_BINARY_DIR}/targets.cmake DESTINATION lib)
+    get_directory_property(definitions DEFINITIONS)
+    if(Boost_VERSION LESS 105500)
+      add_definitions(-DOLD_BOOST)
+    endif()
+
+a standard that is chosen by a check which always passes:
+  cmake: |
+    include(CheckCXXCompilerFlag)
+    check_cxx_compiler_flag(-std=c++11 HAS_CXX11)
+    find_package(CUDA REQUIRED)
+    if(HAS_CXX11)
+      string(APPEND CMAKE_CXX_FLAGS " -std=c++11")
+    else()
+      string(APPEND CMAKE_CXX_FLAGS " -std=c++0x")
+    endif()
+    cuda_add_executable(app main.cu)
+
+a library by name, which the original does not find:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_library(kernels SHARED kernels.cu)
+    target_link_libraries(kernels cuda)
+
+blocked by settings in a copy of FindCUDA:
+  files:
+    cmake/FindCUDA.cmake: |
+      set(CUDA_NVCC_FLAGS "-std=c++11" CACHE STRING "")
+      option(CUDA_PROPAGATE_HOST_FLAGS "" OFF)
+      option(CUDA_USE_STATIC_CUDA_RUNTIME "" ON)
+      macro(cuda_wrap_srcs)
+      endmacro()
+      macro(cuda_add_library)
+      endmacro()
+  cmake: |
+    list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+
+blocked by a fallback for a language that is not found:
+  cmake: |
+    include(CheckLanguage)
+    check_language(CUDA)
+    if(CMAKE_CUDA_COMPILER)
+      enable_language(CUDA)
+      add_executable(app main.cu)
+    else()
+      find_package(CUDA REQUIRED)
+      cuda_add_executable(app main.cu)
+    endif()

@@ -24,6 +24,9 @@ well_known_names: gl egl z cuda cudart cudart_static stdc++fs
 # Sources that we do not read, and that may define any function.
 opaque_source_extensions: o obj a lib so s S asm f F f77 f90 F90 for m mm hip ispc cppm ixx
 
+# Flags that pass check_cxx_compiler_flag with every host compiler of CUDA 9 and later, apart from MSVC.
+universal_cxx_flags: -std=c++0x -std=c++11 -std=gnu++0x -std=gnu++11 --std=c++11
+
 # Commands that touch nothing in the model.
 inert_commands: >-
   add_test set_tests_properties enable_testing add_dependencies source_group mark_as_advanced

@@ -251,6 +251,7 @@ pub struct CMake {
     pub well_known_names: Names,
     pub opaque_source_extensions: Names,
     pub inert_commands: Names,
+    pub universal_cxx_flags: Names,
     pub provided_variables: Names,
     pub default_flags: BTreeMap<String, [String; 4]>,
     pub probe_signs: Names,

@@ -104,6 +104,8 @@ struct Evaluator<'e, 'f> {
     export_sets: FxHashMap<SmolStr, Vec<TargetId>>,
     /// The set that each of `Model::exports` is of, which may grow later.
     export_requests: Vec<(usize, SmolStr)>,
+    /// When `export()` has written each path.
+    exported_files: FxHashMap<String, Cond>,
 }
 
 impl<'e, 'f> Evaluator<'e, 'f> {
@@ -137,6 +139,7 @@ impl<'e, 'f> Evaluator<'e, 'f> {
             dependencies: Vec::new(),
             export_sets: Default::default(),
             export_requests: Vec::new(),
+            exported_files: Default::default(),
         }
     }
 

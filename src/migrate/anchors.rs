@@ -137,6 +137,11 @@ impl<'a> Plan<'a> {
             }
         }
         self.check_hints_stay_above();
+        let has_toolkit = self.model.machine.has_toolkit;
+        if let Some(call) = self.compiles.iter().find(|call| !self.logic.overlap(call.step.cond, has_toolkit)) {
+            let message = "FindCUDA compiles this only where the project has not found CUDA in another way";
+            self.block_at(call.step.site, message, "remove this fallback, and the search for it");
+        }
         let Some(first) = self.setup.anchors.first().map(|anchor| anchor.step) else { return };
         let project = self.project_step().filter(|project| project.order > first.order);
         if project.is_some() && self.setup.needs_language {

@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::Plan;
 use crate::catalog::{CommandRole, FINDCUDA};
-use crate::files::{File, paths};
 use crate::model::{Entry, LegacyCompile, Setting, Step, Target, Unknown};
 use crate::syntax::Site;
 
@@ -40,7 +39,6 @@ impl Plan<'_> {
                 CommandRole::Target | CommandRole::Compile | CommandRole::SelectArchitectures => {}
             }
         }
-        self.check_vendored_commands();
         self.check_indirect_calls();
         self.check_command_tests();
     }
@@ -120,22 +118,6 @@ impl Plan<'_> {
                 if FINDCUDA.commands.contains_key(&name) && !is_negated && !self.model.own_commands.contains(&*name) {
                     self.block(pair[1].span, "this test would fail once FindCUDA is gone", "test `CUDA_FOUND` instead");
                 }
-            }
-        }
-    }
-
-    /// A changed copy of FindCUDA may have commands that CMake's never had.
-    fn check_vendored_commands(&mut self) {
-        let mut copies: Vec<_> = self.model.vendored.iter().map(|&file| self.files.get(file)).collect();
-        let is_part = |file: &&File| copies.iter().any(|copy| copy.text.contains(paths::file_name(&file.path)));
-        let parts: Vec<&File> =
-            self.project.unreached.iter().map(|&file| self.files.get(file)).filter(is_part).collect();
-        copies.extend(parts);
-        for unread in self.model.unread.iter().filter(|_| !copies.is_empty()) {
-            let name = &self.files.command(unread.step.site).name;
-            if copies.iter().any(|copy| copy.defines(name)) {
-                let message = format!("only the project's own copy of FindCUDA has `{name}`");
-                self.block_at(unread.step.site, message, "replace it with one of CMake's commands");
             }
         }
     }

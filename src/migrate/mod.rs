@@ -9,7 +9,6 @@ mod carriers;
 mod commands;
 mod directory_flags;
 mod enabling;
-mod erased_flags;
 mod exports;
 mod flags;
 mod forwarding;
@@ -32,6 +31,7 @@ mod standard;
 mod targets;
 mod template;
 mod uses;
+mod vendored;
 mod without_cuda;
 
 use rustc_hash::FxHashSet;
@@ -125,6 +125,7 @@ impl Plan<'_> {
         self.translate_results();
         self.check_gained_results();
         self.translate_other_commands();
+        self.check_vendored_copies();
         self.translate_host_compiler();
         self.translate_architectures();
         self.translate_standard();

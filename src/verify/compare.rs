@@ -157,7 +157,7 @@ impl<'a> Comparison<'a> {
             self.record(name, step, Change::Lost(setting.clone()), harmless);
         }
         for setting in new.difference(old) {
-            self.record(name, step, Change::Added(setting.clone()), Scale::excuse_for_adding(setting, context));
+            self.record(name, step, Change::Added(setting.clone()), Scale::excuse_for_adding(setting, old, context));
         }
         Ok(())
     }

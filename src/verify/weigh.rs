@@ -18,6 +18,7 @@ use crate::syntax::Version;
 type Excuse = Option<&'static str>;
 
 const DIAGNOSTICS: &str = "only the compiler's messages change";
+const NOW_FOUND: &str = "the original asks for it, and the result also says where it is";
 
 /// Where a setting stands in the first version.
 pub struct Context<'a> {
@@ -53,6 +54,11 @@ impl<'a> Scale<'a> {
             }
             Kind::Include => (paths::is_absolute(value) && !Path::new(value).exists()).then_some("it does not exist"),
             Kind::HostOption | Kind::DeviceOption => is_diagnostic(value).then_some(DIAGNOSTICS),
+            Kind::Library
+                if value.strip_suffix(host::NOT_FOUND).is_some_and(|it| kept.contains(&Kind::Library.of(it))) =>
+            {
+                Some(NOW_FOUND)
+            }
             Kind::Library => excuse_for_unlinking(value, context)?,
             Kind::LinkOption if value == "-rdynamic" => {
                 (!self.looks_up_symbols(context.before)).then_some("only backtraces use a program's own symbols here")
@@ -65,7 +71,8 @@ impl<'a> Scale<'a> {
         })
     }
 
-    pub fn excuse_for_adding(added: &Setting, context: &Context) -> Excuse {
+    /// `had` are those of the step in the first version.
+    pub fn excuse_for_adding(added: &Setting, had: &Settings, context: &Context) -> Excuse {
         let value = added.value.as_str();
         match added.kind {
             Kind::Architecture if context.compile.is_none() => Some("a device link only keeps code that was compiled"),
@@ -76,6 +83,7 @@ impl<'a> Scale<'a> {
             Kind::Include => Some("more headers can be found"),
             Kind::HostOption | Kind::DeviceOption if is_diagnostic(value) => Some(DIAGNOSTICS),
             Kind::HostOption => VERIFY.host_harmless_to_add.starts(value).then_some("the code computes the same"),
+            Kind::Library if had.contains(&Kind::Library.of([value, host::NOT_FOUND].concat())) => Some(NOW_FOUND),
             // A program that is linked with the driver does not start on a machine without one.
             Kind::Library if value == "cuda" || value.ends_with(host::NOT_FOUND) => None,
             Kind::Library => Some("it only offers more symbols"),

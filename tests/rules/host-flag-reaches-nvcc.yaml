@@ -135,3 +135,13 @@ cases:
         add_compile_options(-Ofast)
       endif()
       add_executable(app main.cu)
+  for a compiler that lacks C++11, which no toolkit takes:
+    cmake: |
+      include(CheckCXXCompilerFlag)
+      check_cxx_compiler_flag(-std=c++11 HAS_CXX11)
+      check_cxx_compiler_flag(-std=c++0x HAS_CXX0X)
+      if(NOT HAS_CXX11 AND HAS_CXX0X)
+        string(APPEND CMAKE_CUDA_FLAGS " -std=c++0x")
+      endif()
+      add_executable(app main.cu)
+    build: works

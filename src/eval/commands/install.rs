@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use crate::eval::expand::{after, has};
 use crate::eval::{Arg, Evaluator};
 use crate::files::paths;
-use crate::model::{Export, PackageFile, TargetId};
+use crate::model::{Cond, Export, PackageFile, TargetId};
 
 fn is_package_file(path: &str) -> bool {
     let name = paths::file_name(path).to_ascii_lowercase();
@@ -17,6 +17,7 @@ impl Evaluator<'_, '_> {
     pub(super) fn install(&mut self, args: &[Arg]) {
         let text_after = |keyword| after(args, keyword).map(|arg| SmolStr::new(arg.value.render()));
         let is_keyword = |arg: &&Arg| !arg.word().is_empty() && arg.word().bytes().all(|it| it.is_ascii_uppercase());
+        self.note_export_policies(args);
         match args.first().map_or("", Arg::word) {
             "TARGETS" => {
                 let named = args[1..].iter().take_while(|arg| !is_keyword(arg) || !self.targets_of(arg).is_empty());
@@ -41,6 +42,21 @@ impl Evaluator<'_, '_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Newer policies refuse to write a file of `export()` twice, or to install it.
+    fn note_export_policies(&mut self, args: &[Arg]) {
+        let path_of = |arg: &Arg| paths::join(&self.model.directory(self.directory).binary_path, &arg.value.render());
+        let is_written =
+            |path: &String| self.exported_files.get(path).is_some_and(|&it| self.logic.overlap(it, self.cond));
+        if self.files.command(self.site).name == "install" {
+            let installs_one = !self.exported_files.is_empty() && args.iter().any(|arg| is_written(&path_of(arg)));
+            self.model.policy_signs.extend((installs_one && args[0].word() == "FILES").then_some("installs-export"));
+        } else if let Some(path) = after(args, "FILE").map(path_of) {
+            self.model.policy_signs.extend((is_written(&path) && !has(args, "APPEND")).then_some("repeated-export"));
+            let written = self.exported_files.entry(path).or_insert(Cond::FALSE);
+            *written = self.logic.or(*written, self.cond);
         }
     }
 

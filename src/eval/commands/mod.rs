@@ -170,6 +170,11 @@ impl<'e, 'f> Evaluator<'e, 'f> {
         if CMAKE.inert_commands.contains(name) {
             return;
         }
+        if let ("check_cxx_compiler_flag", [flag, output]) = (name, args)
+            && CMAKE.universal_cxx_flags.contains(flag.word())
+        {
+            return self.output(output, self.either(self.model.machine.msvc, "", "1"));
+        }
         let is_query = name.starts_with("check_") || name.starts_with("test_") || name.starts_with("cmake_host_");
         if is_query {
             let output = if name.starts_with("cmake_host_") { after(args, "RESULT") } else { args.last() };
