@@ -945,6 +945,8 @@ a source in a generator expression, which FindCUDA passes over:
     find_package(CUDA REQUIRED)
     set(sources main.cu $<$<CONFIG:Release>:fast.cu>)
     cuda_add_executable(app ${sources})
+  files:
+    fast.cu: ""
 
 blocked by a tested macro that unknown flags may give to objects:
   cmake: |
