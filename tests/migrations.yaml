@@ -1174,3 +1174,29 @@ blocked by a fallback for a language that is not found:
       find_package(CUDA REQUIRED)
       cuda_add_executable(app main.cu)
     endif()
+
+all of NPP in a target that is exported without a package file:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_library(kernels SHARED kernels.cu)
+    target_link_libraries(kernels ${CUDA_npp_LIBRARY} ${CUDA_cudadevrt_LIBRARY})
+    export(TARGETS kernels FILE targets.cmake)
+
+a target of a module that only FindCUDA has loaded:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    target_link_libraries(app Threads::Threads)
+
+a command of a module that only FindCUDA has loaded:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    FIND_PACKAGE_HANDLE_STANDARD_ARGS(Compiler DEFAULT_MSG CMAKE_CXX_COMPILER)
+    cuda_add_executable(app main.cu)
+
+a default for a result, which comes too late:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set(CUDA_TOOLKIT_ROOT_DIR /opt/cuda CACHE PATH "")
+    cuda_add_executable(app main.cu)
+    target_compile_definitions(app PRIVATE ROOT=${CUDA_TOOLKIT_ROOT_DIR})

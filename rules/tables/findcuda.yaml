@@ -60,6 +60,13 @@ cxx_linker_settings: >-
   INTERPROCEDURAL_OPTIMIZATION LINK_LANG CMAKE_CXX_LINK CMAKE_CXX_CREATE_SHARED CMAKE_CXX_STANDARD_LIBRARIES
   CREATE_CXX_FLAGS LINK_CXX_FLAGS
 
+# The modules that FindCUDA loads for itself, each with what a project may use of it unawares.
+loaded_modules:
+  Threads: Threads::Threads Threads_FOUND CMAKE_THREAD_LIBS_INIT CMAKE_USE_PTHREADS_INIT
+  PackageHandleStandardArgs: find_package_handle_standard_args
+  CheckIncludeFile: check_include_file
+  CheckLibraryExists: check_library_exists
+
 # Variables that FindCUDA sets.
 #   link:   what to link in its place
 #   value:  the variable that holds the same value
@@ -87,7 +94,12 @@ results:
   CUDA_cudadevrt_LIBRARY:
     link: CUDA::toolkit cudadevrt
     define: 'find_library(CUDA_cudadevrt_LIBRARY cudadevrt HINTS "${CUDAToolkit_LIBRARY_DIR}")'
-  CUDA_npp_LIBRARY: {link: "CUDA::nppc CUDA::npps CUDA::nppial CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppist CUDA::nppisu CUDA::nppitc"}
+  CUDA_npp_LIBRARY:
+    link: "CUDA::nppc CUDA::npps CUDA::nppial CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppig CUDA::nppim CUDA::nppist CUDA::nppisu CUDA::nppitc"
+    define: |-
+      set(CUDA_npp_LIBRARY ${CUDA_nppc_LIBRARY} ${CUDA_npps_LIBRARY} ${CUDA_nppial_LIBRARY}
+        ${CUDA_nppicc_LIBRARY} ${CUDA_nppidei_LIBRARY} ${CUDA_nppif_LIBRARY} ${CUDA_nppig_LIBRARY}
+        ${CUDA_nppim_LIBRARY} ${CUDA_nppist_LIBRARY} ${CUDA_nppisu_LIBRARY} ${CUDA_nppitc_LIBRARY})
   CUDA_rt_LIBRARY: {define: find_library(CUDA_rt_LIBRARY rt)}
   CUDA_COMMON_GPU_ARCHITECTURES: {define: set(CUDA_COMMON_GPU_ARCHITECTURES 5.3 6.0 6.1 7.0 7.5 8.0 8.6 8.6+PTX)}
   CUDA_ALL_GPU_ARCHITECTURES: {define: set(CUDA_ALL_GPU_ARCHITECTURES 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6)}

@@ -4,8 +4,9 @@ use super::Plan;
 use super::anchors::Anchor;
 use super::makers::MakerKind;
 use super::runtime::{LIBRARIES, Runtime};
+use crate::catalog::FINDCUDA;
 use crate::model::{Package, Search, Step};
-use crate::syntax::Site;
+use crate::syntax::{Command, Site};
 
 const FIND_NVCC: &str = "\
 # Find nvcc also where it is not on PATH.
@@ -186,6 +187,8 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn write_setup(&mut self) {
+        self.setup.needs_toolkit =
+            self.setup.needs_toolkit || (self.project.wants_edits && self.relies_on_loaded_module());
         self.check_own_toolkit_targets();
         self.write_functions();
         if let Some(enabling) = self.setup.enabled_at {
@@ -220,6 +223,31 @@ impl<'a> Plan<'a> {
         if !self.setup.needs_language && !self.setup.anchors.is_empty() {
             self.note("A toolkit is now chosen with -DCUDAToolkit_ROOT, not -DCUDA_TOOLKIT_ROOT_DIR.");
         }
+    }
+
+    /// Whether the project uses a module that it leaves FindCUDA to load. FindCUDAToolkit loads the same ones.
+    fn relies_on_loaded_module(&self) -> bool {
+        let (model, files) = (self.model, self.files);
+        let code = || self.uses.files.iter().flat_map(|&file| files.get(file).commands());
+        let runs = |(site, _): (Site, &Command)| model.runs(site);
+        FINDCUDA.loaded_modules.iter().any(|(module, names)| {
+            let is_use = |(_, it): &(Site, &Command)| {
+                names.contains(&it.name)
+                    || it
+                        .arguments
+                        .iter()
+                        .any(|it| names.contains(files.text(it.content).trim_matches(['$', '{', '}'])))
+            };
+            let is_load = |(site, it): &(Site, &Command)| {
+                matches!(&*it.name, "include" | "find_package") && files.argument(*site, 0).contains(module.as_str())
+            };
+            let loads: Vec<&Step> = code().filter(is_load).flat_map(runs).collect();
+            let is_served = |run: &Step| {
+                self.is_before_setup(*run)
+                    || loads.iter().any(|load| load.order < run.order && model.entails(run.cond, load.cond))
+            };
+            !code().filter(is_use).flat_map(runs).all(is_served)
+        })
     }
 
     /// A project may have made up for FindCUDA's lack of targets, under the names that FindCUDAToolkit takes.

@@ -17,7 +17,11 @@ impl<'a> Plan<'a> {
         let unseen = [self.names_in_templates(), self.computed_names()].concat();
         let mut by_name: BTreeMap<&str, Vec<Mention>> = unseen.iter().map(|&name| (name, Vec::new())).collect();
         for mention in self.uses.variables.iter().filter(|mention| FINDCUDA.result(mention.name).is_some()) {
-            by_name.entry(mention.name).or_default().push(*mention);
+            if self.is_idle_default(mention) {
+                self.editor.remove(mention.site);
+            } else {
+                by_name.entry(mention.name).or_default().push(*mention);
+            }
         }
         for (name, mentions) in by_name {
             let is_shared_runtime = name == LIBRARIES && self.setup.runtime.is_shared;
@@ -64,6 +68,16 @@ impl<'a> Plan<'a> {
                 }
             }
         }
+    }
+
+    /// A default for a cache entry that FindCUDA has already made has had no effect, and would start to.
+    fn is_idle_default(&self, mention: &Mention) -> bool {
+        let runs = self.model.runs(mention.site);
+        mention.is_assigned
+            && FINDCUDA.caches(mention.name)
+            && self.assignment(mention.site).is_some_and(|write| write.is_default)
+            && !runs.is_empty()
+            && runs.iter().all(|&run| self.searches().iter().any(|search| self.model.precedes(search.step, run)))
     }
 
     /// The results that are read by a name which is not written out, as in `${${package}_FOUND}`.
@@ -116,7 +130,7 @@ impl<'a> Plan<'a> {
         let definition = match result.value.as_deref() {
             Some(value) if value == name => return,
             _ if result.gone => return,
-            _ if is_linked || name == LIBRARIES => link.or(value),
+            _ if is_linked || name == LIBRARIES => link.or(value).or(result.define.clone()),
             _ => result.define.clone().or(value).or(link),
         };
         self.setup.definitions.extend(definition.map(|code| (name.to_owned(), code)));
