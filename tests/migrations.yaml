@@ -1200,3 +1200,33 @@ a default for a result, which comes too late:
     set(CUDA_TOOLKIT_ROOT_DIR /opt/cuda CACHE PATH "")
     cuda_add_executable(app main.cu)
     target_compile_definitions(app PRIVATE ROOT=${CUDA_TOOLKIT_ROOT_DIR})
+
+a component, which FindCUDA ignores:
+  cmake: |
+    find_package(CUDA REQUIRED cublas)
+    cuda_add_library(kernels SHARED kernels.cu)
+
+first values for the C++ flags:
+  cmake: |
+    cmake_minimum_required(VERSION 3.10)
+    set(CMAKE_USER_MAKE_RULES_OVERRIDE ${CMAKE_SOURCE_DIR}/defaults.cmake)
+    project(demo CXX)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+  files:
+    defaults.cmake: |
+      set(CMAKE_CXX_FLAGS_RELEASE_INIT "-O2 -ffast-math")
+
+C++ flags that are cached before the project:
+  cmake: |
+    cmake_minimum_required(VERSION 3.10)
+    set(CMAKE_CXX_FLAGS -mavx CACHE STRING "")
+    project(demo CXX)
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+
+blocked by a property of FindCUDA's cache entry:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    set_property(CACHE CUDA_NVCC_FLAGS PROPERTY VALUE -lineinfo)
+    cuda_add_executable(app main.cu)

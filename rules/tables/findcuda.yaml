@@ -60,6 +60,12 @@ cxx_linker_settings: >-
   INTERPROCEDURAL_OPTIMIZATION LINK_LANG CMAKE_CXX_LINK CMAKE_CXX_CREATE_SHARED CMAKE_CXX_STANDARD_LIBRARIES
   CREATE_CXX_FLAGS LINK_CXX_FLAGS
 
+# What gives the C++ flags, which FindCUDA hands on, their first values if it is set before project().
+initial_host_flags: >-
+  ENV{CXXFLAGS} CMAKE_USER_MAKE_RULES_OVERRIDE CMAKE_USER_MAKE_RULES_OVERRIDE_CXX CMAKE_CXX_FLAGS_INIT
+  CMAKE_CXX_FLAGS_DEBUG_INIT CMAKE_CXX_FLAGS_RELEASE_INIT CMAKE_CXX_FLAGS_RELWITHDEBINFO_INIT
+  CMAKE_CXX_FLAGS_MINSIZEREL_INIT
+
 # The modules that FindCUDA loads for itself, each with what a project may use of it unawares.
 loaded_modules:
   Threads: Threads::Threads Threads_FOUND CMAKE_THREAD_LIBS_INIT CMAKE_USE_PTHREADS_INIT

@@ -68,6 +68,7 @@ pub struct FindCuda {
     pub idle_properties: BTreeMap<String, IdleProperty>,
     pub newly_shared: Names,
     pub cxx_linker_settings: Names,
+    pub initial_host_flags: Names,
     pub loaded_modules: BTreeMap<String, Names>,
     pub unkept_inputs: BTreeMap<String, String>,
     pub packages_with_flags: Names,

@@ -75,6 +75,7 @@ impl<'a> Plan<'a> {
             || self.has_other_flag_writes()
             || self.flag_tests().next().is_some()
             || self.has_foreign_flags()
+            || (!is_off && self.has_initial_host_flags())
             || self.nvcc_mentions().any(is_copied)
             || model.unread.iter().any(|it| {
                 it.kind == UnreadKind::Include
@@ -317,7 +318,8 @@ impl<'a> Plan<'a> {
         let (reaches, is_late) = self.timing(write.site);
         let is_early = runs.iter().any(|&run| self.is_before_setup(run));
         // It reaches no call and cannot stay where it is, or the cache entry is there already.
-        if ((is_late || is_early) && !reaches) || (write.is_default && (is_host || !is_early)) {
+        let is_cached = if is_host { !self.precedes_project(write.site) } else { !is_early };
+        if ((is_late || is_early) && !reaches) || (write.is_default && is_cached) {
             return Some((None, false));
         }
         let earlier = rewrites[..at]

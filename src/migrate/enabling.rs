@@ -50,7 +50,10 @@ impl<'a> Plan<'a> {
         let command = search.map(|site| self.files.command(site)).filter(|command| command.name != "include");
         let arguments =
             command.into_iter().flat_map(|command| &command.arguments[1..]).map(|it| self.files.text(it.span));
-        arguments.take_while(|text| !text.contains("COMPONENTS")).filter(|text| *text != "MODULE").collect()
+        // FindCUDA ignores components, which may also follow `REQUIRED` without their keyword.
+        let is_kept =
+            |text: &&str| matches!(*text, "EXACT" | "QUIET" | "REQUIRED") || !text.starts_with(char::is_alphabetic);
+        arguments.take_while(|text| !text.contains("COMPONENTS")).filter(is_kept).collect()
     }
 
     /// The search, and the definitions that `defines` names. `has_compiler` says that they run only if there is nvcc.

@@ -136,6 +136,18 @@ impl<'a> Plan<'a> {
         name.strip_prefix("CMAKE_CXX_FLAGS_").is_some_and(is_own) && self.flow.users(name).next().is_none()
     }
 
+    /// Whether a command comes before `project()` has given the C++ flags their first values.
+    pub(super) fn precedes_project(&self, site: Site) -> bool {
+        let first = self.model.runs(site).first();
+        first.is_some_and(|run| self.project_step().is_some_and(|project| run.order < project.order))
+    }
+
+    /// Whether the project chooses those first values, which the model does not follow.
+    pub(super) fn has_initial_host_flags(&self) -> bool {
+        let mut names = FINDCUDA.initial_host_flags.iter().filter(|name| self.uses.has_text(name));
+        names.any(|name| self.flow.assignments(name).any(|site| self.precedes_project(site)))
+    }
+
     /// The commands that set C++ flags which FindCUDA hands on.
     pub(super) fn host_writes(&self) -> Vec<Site> {
         let is_handed_on = |step: Step| {

@@ -130,7 +130,7 @@ impl Plan<'_> {
         let host_variants: Vec<_> =
             writes_of("CMAKE_CXX_FLAGS_").filter(|it| host_sites.contains(&it.step.site)).collect();
         let sets_level = flags.iter().any(|flag| flag.name == "O" || flag.gives_host("-O"));
-        let blanks = is_free && (!is_on || sets_level || !host_variants.is_empty());
+        let blanks = is_free && (!is_on || sets_level || !host_variants.is_empty() || self.has_initial_host_flags());
         if !is_free {
             let replaced = host_variants.iter().find(|it| {
                 it.kind != WriteKind::Append && model.can_hold(self.logic.and(it.step.cond, !model.machine.msvc))

@@ -85,11 +85,23 @@ impl<'a> Plan<'a> {
                 self.block_at(write.step.site, format!("only FindCUDA heeds `{name}`"), step);
             }
         }
+        self.check_cache_entries();
         if self.uses.writes_of("CUDA_VERBOSE_BUILD").any(|site| !is_off(site)) {
             self.note("CUDA_VERBOSE_BUILD is gone; `cmake --build . --verbose` shows nvcc's commands.");
         }
         for name in FINDCUDA.inputs.keys().filter(|name| !TRANSLATED.contains(&name.as_str())) {
             self.drop_input(name);
+        }
+    }
+
+    fn check_cache_entries(&mut self) {
+        let files = self.files;
+        let code = self.uses.files.iter().flat_map(|&file| files.get(file).commands());
+        for (site, _) in code.filter(|(site, it)| it.name == "set_property" && files.argument(*site, 0) == "CACHE") {
+            let name = files.argument(site, 1);
+            if FINDCUDA.is_variable(name) && !self.uses.is_fallback(site) {
+                self.block_at(site, format!("`{name}` will not be in the cache"), "use `set()`, or remove this");
+            }
         }
     }
 
