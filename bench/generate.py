@@ -47,6 +47,12 @@ def legacy_targets(size: int) -> Tree:
     return project(LEGACY + flags + repeat(size, "cuda_add_executable(app@ main.cu)\n"))
 
 
+def legacy_folders(size: int) -> Tree:
+    sample = LEGACY + "set(CUDA_NVCC_FLAGS -O3 -std=c++14)\ncuda_add_executable(app@ ../main.cu)\n"
+    lists = {f"d{number}/CMakeLists.txt": sample.replace("@", str(number)) for number in range(size)}
+    return project(LEGACY + repeat(size, "add_subdirectory(d@)\n"), lists)
+
+
 def commands(size: int) -> Tree:
     return project(MODERN + repeat(size, "set(value@ text@)\nlist(APPEND all ${value@})\n") + PROGRAM)
 
@@ -77,6 +83,7 @@ GENERATORS: dict[str, tuple[Callable[[int], Tree], int]] = {
     "projects": (projects, 200),
     "targets": (targets, 1000),
     "legacy targets": (legacy_targets, 500),
+    "legacy folders": (legacy_folders, 200),
     "commands": (commands, 4000),
     "options": (options, 500),
     "findings": (findings, 500),

@@ -1230,3 +1230,9 @@ blocked by a property of FindCUDA's cache entry:
     find_package(CUDA REQUIRED)
     set_property(CACHE CUDA_NVCC_FLAGS PROPERTY VALUE -lineinfo)
     cuda_add_executable(app main.cu)
+
+the toolkit's root in nothing but a link:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    target_link_libraries(app -L${CUDA_TOOLKIT_ROOT_DIR}/lib64 ${CUDA_TOOLKIT_ROOT_DIR}/lib64/libcudadevrt.a)

@@ -63,7 +63,7 @@ impl Names {
 pub struct FindCuda {
     pub commands: BTreeMap<String, LegacyCommand>,
     pub inputs: BTreeMap<String, LegacyInput>,
-    results: BTreeMap<String, LegacyResult>,
+    pub results: BTreeMap<String, LegacyResult>,
     pub libraries: Names,
     pub idle_properties: BTreeMap<String, IdleProperty>,
     pub newly_shared: Names,

@@ -14,10 +14,6 @@ pub struct Anchor {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn searches(&self) -> Vec<&'a Search> {
-        self.model.searches_for(Package::FindCuda).filter(|it| !self.uses.is_fallback(it.step.site)).collect()
-    }
-
     /// The commands that use what FindCUDA provides.
     fn dependent_steps(&self) -> Vec<Step> {
         let model = self.model;
@@ -57,8 +53,7 @@ impl<'a> Plan<'a> {
     pub(super) fn find_anchors(&mut self) {
         let model = self.model;
         self.setup.needs_language = self.makers.iter().any(|maker| maker.has_cuda());
-        let searches = self.searches();
-        for search in &searches {
+        for search in self.searches.clone() {
             let step = self.outside_functions(search.step);
             if !self.setup.anchors.iter().any(|anchor| model.precedes(anchor.step, step)) {
                 let is_required = self.is_required(search) && model.entails(step.cond, search.step.cond);
@@ -66,7 +61,7 @@ impl<'a> Plan<'a> {
             }
         }
         let dependents = self.dependent_steps();
-        if searches.is_empty() {
+        if self.searches.is_empty() {
             self.anchor_without_search(&dependents);
         }
         let is_served = |step: &Step| self.is_in_setup_scope(*step);

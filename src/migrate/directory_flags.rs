@@ -1,11 +1,13 @@
 //! Where flags are the same for a whole directory, each command that sets them comes to set `CMAKE_CUDA_FLAGS`.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Plan;
 use super::flags::{BLANK_BUILD_TYPES, NVCC_FLAGS, PROPAGATES};
 use super::makers::MakerKind;
 use super::template::{Assignment, needs_shell_quotes, reference};
 use super::uses::Mention;
-use crate::model::{Flag, Piece, Step, Unknown, UnreadKind, Word, is_false_constant};
+use crate::model::{DirectoryId, Flag, Piece, Step, Unknown, UnreadKind, Word, is_false_constant};
 use crate::syntax::Site;
 
 const STRIP_BUILD_TYPES: &str = "\
@@ -73,7 +75,7 @@ impl<'a> Plan<'a> {
         if has_standard_flag
             || self.makers.iter().any(|maker| maker.has_hidden_options)
             || self.has_other_flag_writes()
-            || self.flag_tests().next().is_some()
+            || !self.flag_tests.is_empty()
             || self.has_foreign_flags()
             || (!is_off && self.has_initial_host_flags())
             || self.nvcc_mentions().any(is_copied)
@@ -99,8 +101,15 @@ impl<'a> Plan<'a> {
         if has_modules && rewrites.iter().any(|it| !it.words.is_empty() && it.write.variable != NVCC_FLAGS) {
             return None;
         }
-        let codes: Vec<(Option<String>, bool)> =
-            (0..rewrites.len()).map(|at| self.placed_code(&rewrites, at)).collect::<Option<_>>()?;
+        let mut earlier: FxHashMap<DirectoryId, Vec<&Rewrite>> = FxHashMap::default();
+        let mut codes = Vec::new();
+        for rewrite in &rewrites {
+            let runs = model.runs(rewrite.write.site);
+            let above = runs.iter().flat_map(|run| model.directory_chain(run.directory));
+            codes.push(self.placed_code(rewrite, above.filter_map(|id| earlier.get(&id)).flatten().copied())?);
+            let scopes: FxHashSet<DirectoryId> = runs.iter().map(|&run| self.scope_of(run)).collect();
+            scopes.into_iter().for_each(|scope| earlier.entry(scope).or_default().push(rewrite));
+        }
         let debug_writes = rewrites.iter().filter(|it| it.write.suffix() == "_DEBUG" && !it.words.is_empty());
         let debug_steps: Vec<Step> = debug_writes.flat_map(|it| model.runs(it.write.site)).copied().collect();
         let debug_point =
@@ -142,12 +151,15 @@ impl<'a> Plan<'a> {
 
     /// Whether a command's flags reach a call, and whether it runs after a call in its own directory.
     fn timing(&self, site: Site) -> (bool, bool) {
-        let (runs, readers) = (self.model.runs(site), self.reader_steps());
-        let reaches = |run: &Step| self.compiles.iter().any(|compile| self.sees(compile.step, *run));
+        let runs = self.model.runs(site);
+        let later = |run: &Step| &self.compiles[self.compiles.partition_point(|it| it.step.order < run.order)..];
+        let reaches = |run: &Step| later(run).iter().any(|compile| self.sees(compile.step, *run));
         let is_late = |run: &Step| {
             let is_missed = |reader: &Step| reader.directory == run.directory && self.sees(*run, *reader);
-            readers.iter().any(is_missed)
-                && !self.compiles.iter().all(|it| it.step.order > run.order || it.step.directory != run.directory)
+            let start = self.model.directory(run.directory).added_at.map_or(0, |added| added.order);
+            let earlier = self.compiles[..self.compiles.len() - later(run).len()].iter().rev();
+            earlier.take_while(|it| it.step.order >= start).any(|it| it.step.directory == run.directory)
+                && self.reader_steps().iter().any(is_missed)
         };
         (runs.is_empty() || runs.iter().any(reaches), runs.iter().any(is_late))
     }
@@ -182,12 +194,9 @@ impl<'a> Plan<'a> {
         let flags: Vec<Flag> = self.compiles.iter().flat_map(|compile| self.model.legacy_flags(compile)).collect();
         let for_host: Vec<&Flag> =
             flags.iter().filter(|flag| flag.name == "Xcompiler" && flag.gives_host("-O")).collect();
-        let is_written = |flag: &Flag| {
-            let mut common =
-                self.nvcc_writes.iter().filter(|write| write.suffix().is_empty()).flat_map(|write| &write.flags);
-            optimisation(flag).is_some()
-                && common.any(|it| it.words[0].value.origin() == flag.words[0].value.origin() && it.is_known())
-        };
+        let common = self.nvcc_writes.iter().filter(|write| write.suffix().is_empty()).flat_map(|write| &write.flags);
+        let written: FxHashSet<_> = common.filter(|it| it.is_known()).map(|it| it.words[0].value.origin()).collect();
+        let is_written = |flag: &Flag| optimisation(flag).is_some() && written.contains(&flag.words[0].value.origin());
         let own = || flags.iter().filter(|flag| flag.name == "O");
         let clashes = |host: &&Flag| {
             own().any(|it| Some(&*it.value) != optimisation(host) && self.logic.overlap(it.cond, host.cond))
@@ -312,8 +321,12 @@ impl<'a> Plan<'a> {
 
     /// The code for a rewrite, if it needs any, and whether it goes where the language is enabled.
     /// `None` if the directory's variable would not end up as each call has seen the old one.
-    fn placed_code(&self, rewrites: &[Rewrite], at: usize) -> Option<(Option<String>, bool)> {
-        let Rewrite { write, words, has_list, optimisation } = &rewrites[at];
+    fn placed_code<'r>(
+        &self,
+        rewrite: &Rewrite,
+        earlier: impl Iterator<Item = &'r Rewrite<'r>>,
+    ) -> Option<(Option<String>, bool)> {
+        let Rewrite { write, words, has_list, optimisation } = rewrite;
         let (runs, is_host) = (self.model.runs(write.site), !write.variable.starts_with(NVCC_FLAGS));
         let (reaches, is_late) = self.timing(write.site);
         let is_early = runs.iter().any(|&run| self.is_before_setup(run));
@@ -322,9 +335,8 @@ impl<'a> Plan<'a> {
         if ((is_late || is_early) && !reaches) || (write.is_default && is_cached) {
             return Some((None, false));
         }
-        let earlier = rewrites[..at]
-            .iter()
-            .filter(|it| it.write.suffix() == write.suffix() && self.may_follow(write.site, it.write.site));
+        let earlier =
+            earlier.filter(|it| it.write.suffix() == write.suffix() && self.may_follow(write.site, it.write.site));
         let earlier: Vec<&Rewrite> = earlier.filter(|it| !it.words.is_empty() || it.optimisation.is_some()).collect();
         let has_defaults = !write.suffix().is_empty();
         let drops = write.replaces

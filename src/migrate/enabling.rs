@@ -86,7 +86,7 @@ impl<'a> Plan<'a> {
 
     /// FindCUDA is content with the static runtime, where FindCUDAToolkit must find the shared one.
     fn narrows_library_suffixes(&self) -> bool {
-        let searches = self.searches();
+        let searches = &self.searches;
         self.flow.assignments(SUFFIXES).filter_map(|site| self.assignment(site)).filter(|it| it.replaces).any(|write| {
             self.model.runs(write.site).iter().any(|&run| searches.iter().any(|search| self.sees(search.step, run)))
         })

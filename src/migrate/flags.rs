@@ -3,6 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::Plan;
 use super::uses::Mention;
 use crate::catalog::FINDCUDA;
@@ -31,15 +33,15 @@ impl<'a> Plan<'a> {
             sites.filter_map(|site| self.assignment(site)).filter(|it| !it.variable.contains('$')).collect();
         self.nvcc_writes.sort_by_key(|write| self.model.runs(write.site).first().map_or(u32::MAX, |run| run.order));
         self.drop_erased_writes();
+        let is_tested = |it: &&Mention| self.files.command(it.site).is_test() && !self.model.runs(it.site).is_empty();
+        self.flag_tests = self.nvcc_mentions().filter(is_tested).collect();
     }
 
     /// Whether the flags are changed by anything but the plain assignments.
     pub(super) fn has_other_flag_writes(&self) -> bool {
-        let is_plain = |site: Site| {
-            self.nvcc_writes.iter().any(|write| write.site == site)
-                || self.uses.is_fallback(site)
-                || self.is_erased_by_findcuda(site)
-        };
+        let plain: FxHashSet<Site> = self.nvcc_writes.iter().map(|write| write.site).collect();
+        let is_plain =
+            |site: Site| plain.contains(&site) || self.uses.is_fallback(site) || self.is_erased_by_findcuda(site);
         let is_by_name = |it: &&Mention| it.reference.is_none() && !self.is_inspection(it.site);
         !self.nvcc_mentions().filter(is_by_name).all(|mention| is_plain(mention.site))
             || !self.model.writes.iter().filter(|it| it.name.starts_with(NVCC_FLAGS)).all(|it| is_plain(it.step.site))
@@ -57,14 +59,9 @@ impl<'a> Plan<'a> {
         self.nvcc_mentions().filter(|it| it.reference.is_some() && !self.model.runs(it.site).is_empty()).any(escapes)
     }
 
-    /// The mentions of the flags in an `if()` or its kin.
-    pub(super) fn flag_tests(&self) -> impl Iterator<Item = &'a Mention<'a>> {
-        self.nvcc_mentions().filter(|it| self.files.command(it.site).is_test() && !self.model.runs(it.site).is_empty())
-    }
-
     /// Whether a test may get another result without `flag`. One that searches for some other word does not.
     pub(super) fn is_tested(&self, flag: &Flag) -> bool {
-        self.flag_tests().any(|test| {
+        self.flag_tests.iter().any(|test| {
             let arguments = self.files.command(test.site).arguments.iter();
             let mut rest =
                 arguments.skip_while(|it| it.span != test.argument.span).map(|it| self.files.text(it.content));
@@ -108,7 +105,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The highest directory that sees what a command sets.
-    fn scope_of(&self, step: Step) -> DirectoryId {
+    pub(super) fn scope_of(&self, step: Step) -> DirectoryId {
         match self.model.directory(step.directory).parent {
             Some(_) if self.sets_with(step.site, "CACHE") => DirectoryId(0),
             Some(parent) if self.sets_with(step.site, "PARENT_SCOPE") && !self.model.is_in_function(step) => parent,
@@ -182,7 +179,7 @@ impl<'a> Plan<'a> {
             .collect();
         idle.iter().for_each(|flag| self.take(flag));
         if !self.setup.needs_language {
-            if !self.flags_escape() && self.flag_tests().next().is_none() {
+            if !self.flags_escape() && self.flag_tests.is_empty() {
                 self.nvcc_writes.iter().for_each(|write| self.editor.remove(write.site));
             }
             return self.drop_input(PROPAGATES);
@@ -209,7 +206,8 @@ impl<'a> Plan<'a> {
     fn define_tested_flags(&mut self) {
         let is_compared =
             |it: &&Mention| it.reference.is_none() && !self.needs_only_truth(it) && !self.flow.searches_text(it.site);
-        let names: BTreeSet<&str> = self.flag_tests().filter(is_compared).map(|mention| mention.name).collect();
+        let names: BTreeSet<&str> =
+            self.flag_tests.iter().copied().filter(is_compared).map(|mention| mention.name).collect();
         let definition = |name: &str| (name.to_owned(), format!("set({name} \"${{{name}}}\")"));
         self.setup.definitions.extend(names.into_iter().map(definition));
     }
@@ -263,7 +261,7 @@ impl<'a> Plan<'a> {
     fn note_restored_flags(&mut self) {
         let model = self.model;
         // FindCUDA keeps its list of build types in a normal variable.
-        let searches = self.searches();
+        let searches = &self.searches;
         let is_seen = |compile: &LegacyCompile| searches.iter().any(|it| self.is_in_scope_of(compile, it.step));
         if !model.searches.is_empty() && !self.compiles.iter().all(|compile| is_seen(compile)) {
             self.note("CUDA sources outside the scope of the search for CUDA now get their build type's flags, such as -DNDEBUG.");

@@ -176,7 +176,6 @@ impl Plan<'_> {
         Some(())
     }
 
-    /// The test for every language but CUDA.
     fn host_languages(&self) -> &'static str {
         let mut sources = self.model.targets.iter().flat_map(|target| &target.sources);
         let is_other = |name: &str| {
@@ -184,11 +183,14 @@ impl Plan<'_> {
                 .iter()
                 .any(|it| name.to_ascii_lowercase().ends_with(it))
         };
-        if sources.any(|source| is_other(source.name())) {
-            "$<NOT:$<COMPILE_LANGUAGE:CUDA>>"
-        } else {
-            "$<COMPILE_LANGUAGE:C,CXX>"
-        }
+        let test = || {
+            if sources.any(|it| is_other(it.name())) {
+                "$<NOT:$<COMPILE_LANGUAGE:CUDA>>"
+            } else {
+                "$<COMPILE_LANGUAGE:C,CXX>"
+            }
+        };
+        self.host_languages.get_or_init(test)
     }
 
     fn guarded(&self, text: &str) -> String {

@@ -1,6 +1,6 @@
 //! Raises `cmake_minimum_required`, and keeps the old behaviour of each policy that the project relies on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use memchr::memmem;
 use regex_lite::Regex;
@@ -39,6 +39,7 @@ impl Plan<'_> {
         }
         self.note(format!("The project now needs CMake {needed}."));
         let code = self.plain_code(&low);
+        let mut kept_since = BTreeMap::new();
         for site in low {
             let Some(range) = self.files.command(site).arguments.get(1).map(|argument| argument.content) else {
                 continue;
@@ -50,9 +51,8 @@ impl Plan<'_> {
             let kept = newest.filter(|newest| newest.contains('$') || policies >= needed);
             self.editor.replace(range, kept.map_or(needed.to_string(), |newest| format!("{needed}...{newest}")));
             if kept.is_none() {
-                self.kept_policies(policies, needed, &code)
-                    .into_iter()
-                    .for_each(|line| self.editor.insert_after(site, line));
+                let lines = kept_since.entry(policies).or_insert_with(|| self.kept_policies(policies, needed, &code));
+                lines.iter().for_each(|line| self.editor.insert_after(site, line));
             }
         }
         if !is_declared {

@@ -34,6 +34,8 @@ mod uses;
 mod vendored;
 mod without_cuda;
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 
 pub use architectures::default_architectures;
@@ -43,9 +45,10 @@ pub use uses::Uses;
 use self::enabling::Setup;
 use self::makers::Maker;
 use self::template::Assignment;
+use self::uses::Mention;
 use crate::files::Files;
 use crate::finding::{Editor, Fix, FixKind};
-use crate::model::{Flow, LegacyCompile, Logic, Model};
+use crate::model::{Cond, Flow, LegacyCompile, Logic, Model, Package, Search};
 use crate::project::Project;
 use crate::syntax::{Site, Span, Version};
 
@@ -67,9 +70,19 @@ struct Plan<'a> {
 
     /// FindCUDA's calls that compile something, apart from fallbacks for an old CMake.
     compiles: Vec<&'a LegacyCompile>,
+    /// Its searches, likewise.
+    searches: Vec<&'a Search>,
+    /// The keyword that it links with, if that is always the same.
+    constant_keyword: Option<String>,
+    /// When it is known that there is a toolkit. What compiles CUDA sources without one has never worked.
+    has_toolkit: Cond,
+    /// The test for every language but CUDA, which few plans need.
+    host_languages: OnceCell<&'static str>,
     makers: Vec<Maker<'a>>,
     /// The plain assignments to `CUDA_NVCC_FLAGS` and its variants.
     nvcc_writes: Vec<Assignment<'a>>,
+    /// Where an `if()` or its kin looks at them.
+    flag_tests: Vec<&'a Mention<'a>>,
     /// The language already compiles other targets, so nothing may be set for a whole directory.
     is_mixed: bool,
     /// The words of flags that have become a setting of their own.
@@ -89,6 +102,7 @@ pub fn plan(project: &Project, uses: &Uses) -> Result<Fix, Vec<Blocker>> {
     let is_live = |compile: &&LegacyCompile| {
         !uses.is_fallback(compile.step.site) && compile.sources.iter().any(makers::may_be_cuda)
     };
+    let compiles: Vec<&LegacyCompile> = model.compiles.iter().filter(is_live).collect();
     let mut plan = Plan {
         project,
         model,
@@ -96,9 +110,14 @@ pub fn plan(project: &Project, uses: &Uses) -> Result<Fix, Vec<Blocker>> {
         logic: &model.logic,
         uses,
         flow: &flow,
-        compiles: model.compiles.iter().filter(is_live).collect(),
+        searches: model.searches_for(Package::FindCuda).filter(|it| !uses.is_fallback(it.step.site)).collect(),
+        constant_keyword: runtime::constant_keyword(model),
+        has_toolkit: model.logic.any(compiles.iter().map(|it| it.step.cond).chain([model.machine.has_toolkit])),
+        host_languages: OnceCell::new(),
+        compiles,
         makers: Vec::new(),
         nvcc_writes: Vec::new(),
+        flag_tests: Vec::new(),
         is_mixed: false,
         taken: FxHashSet::default(),
         keeps_architecture_flags: false,

@@ -54,7 +54,6 @@ impl Plan<'_> {
             }
         }
         let output = self.output_variable(at).to_owned();
-        self.check_object_uses(&output);
         let mut lines = vec![format!("set({output} {})", self.sources_text(at))];
         lines.extend(self.filter_for_objects(at, &consumers));
         if !unseen.is_empty() {
@@ -107,7 +106,7 @@ impl Plan<'_> {
     }
 
     /// The variable will hold sources, which only a target can take in the place of objects.
-    fn check_object_uses(&mut self, variable: &str) {
+    pub(super) fn check_object_uses(&mut self, variable: &str) {
         for site in self.flow.destinations(self.flow.uses(variable)).collect::<Vec<_>>() {
             let command = self.files.command(site);
             let texts: Vec<&str> = command.arguments.iter().map(|it| self.files.text(it.content)).collect();

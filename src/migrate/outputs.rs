@@ -54,6 +54,9 @@ impl Plan<'_> {
     }
 
     pub(super) fn write_outputs(&mut self) {
+        let objects = (0..self.makers.len()).filter(|&at| self.makers[at].kind == MakerKind::Objects);
+        let variables: BTreeSet<String> = objects.map(|at| self.output_variable(at).to_owned()).collect();
+        variables.iter().for_each(|variable| self.check_object_uses(variable));
         for at in 0..self.makers.len() {
             match self.makers[at].kind {
                 MakerKind::Objects => self.write_objects(at),

@@ -77,7 +77,7 @@ impl<'a> Plan<'a> {
             && FINDCUDA.caches(mention.name)
             && self.assignment(mention.site).is_some_and(|write| write.is_default)
             && !runs.is_empty()
-            && runs.iter().all(|&run| self.searches().iter().any(|search| self.model.precedes(search.step, run)))
+            && runs.iter().all(|&run| self.searches.iter().any(|search| self.model.precedes(search.step, run)))
     }
 
     /// The results that are read by a name which is not written out, as in `${${package}_FOUND}`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Plan;
 use crate::catalog::TOOLKITS;
-use crate::model::{Entry, Package, Search, Setting, Source, Target, TargetKind};
+use crate::model::{Entry, Model, Package, Search, Setting, Source, Target, TargetId, TargetKind};
 use crate::syntax::{Command, Site, Span};
 
 pub const LIBRARIES: &str = "CUDA_LIBRARIES";
@@ -23,9 +23,17 @@ pub struct Runtime {
     pub is_variable: bool,
     /// Libraries are linked by their paths, since exported targets have no package file to find `CUDA::` names with.
     pub uses_paths: bool,
+    /// The libraries that are linked in a directory without the language, which adds no runtime there.
+    linked_outside: BTreeSet<TargetId>,
 }
 
 pub const KEYWORD: &str = "CUDA_LINK_LIBRARIES_KEYWORD";
+
+pub fn constant_keyword(model: &Model) -> Option<String> {
+    let keywords: BTreeSet<_> =
+        model.compiles.iter().map(|it| it.link_keyword.known().map(|it| it.into_owned())).collect();
+    if keywords.len() > 1 { None } else { keywords.into_iter().next().unwrap_or(Some(String::new())) }
+}
 
 impl<'a> Plan<'a> {
     pub(super) fn translate_runtime(&mut self) {
@@ -51,7 +59,10 @@ impl<'a> Plan<'a> {
             static_link
         };
         let is_read_back = model.reads_property("LINK_LIBRARIES");
-        self.setup.runtime = Runtime { link: link.to_owned(), is_shared, is_read_back, is_variable, uses_paths };
+        let outside = model.targets.iter().filter(|target| !self.is_in_setup_scope(target.step));
+        let linked_outside = outside.flat_map(|it| model.parts(it).to_vec()).map(|part| part.target).collect();
+        self.setup.runtime =
+            Runtime { link: link.to_owned(), is_shared, is_read_back, is_variable, uses_paths, linked_outside };
 
         let choose_shared = "set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)";
         if is_static || is_shared {
@@ -78,28 +89,19 @@ impl<'a> Plan<'a> {
 
     /// Whether a search may choose another runtime than the first one.
     pub(super) fn chooses_another_runtime(&self, site: Site) -> bool {
-        let searches = self.searches();
-        let differs = |search: &Search| {
-            let both_run = self.logic.and(search.step.cond, searches[0].step.cond);
-            let same =
-                self.logic.choose(search.static_runtime, searches[0].static_runtime, !searches[0].static_runtime);
-            search.step.site == site && !self.model.entails(both_run, same)
+        let differs = |search: &&Search| {
+            let first = self.searches[0];
+            let same = self.logic.choose(search.static_runtime, first.static_runtime, !first.static_runtime);
+            !self.model.entails(self.logic.and(search.step.cond, first.step.cond), same)
         };
-        searches.iter().copied().any(differs)
-    }
-
-    /// The keyword that FindCUDA links with, if that is always the same.
-    pub(super) fn constant_keyword(&self) -> Option<String> {
-        let keywords: BTreeSet<_> =
-            self.model.compiles.iter().map(|it| it.link_keyword.known().map(|it| it.into_owned())).collect();
-        if keywords.len() > 1 { None } else { keywords.into_iter().next().unwrap_or(Some(String::new())) }
+        self.searches.iter().filter(|search| search.step.site == site).any(differs)
     }
 
     /// What a new link of these targets starts with, so that it has the signature of the others.
     pub(super) fn link_keyword(&self, targets: &[&Target]) -> String {
         let is_own = |site| !self.files.command(site).name.starts_with("cuda_");
         let mut calls = targets.iter().flat_map(|it| &it.link_calls).filter(|(call, _)| is_own(call.site)).peekable();
-        match self.constant_keyword() {
+        match self.constant_keyword.clone() {
             None => format!("${{{KEYWORD}}} "),
             Some(keyword) if !keyword.is_empty() => keyword + " ",
             _ if calls.peek().is_some() && calls.all(|(_, has_keyword)| *has_keyword) => "PUBLIC ".to_owned(),
@@ -128,10 +130,7 @@ impl<'a> Plan<'a> {
             return false;
         }
         let leaves_scope = || {
-            let consumers = model.targets.iter().filter(|it| !self.is_in_setup_scope(it.step));
-            target.is_installed
-                || self.is_exported(target)
-                || consumers.into_iter().any(|it| model.parts(it).iter().any(|part| part.target == target.id))
+            target.is_installed || self.is_exported(target) || self.setup.runtime.linked_outside.contains(&target.id)
         };
         links_shared
             || self.setup.runtime.is_variable
@@ -160,7 +159,7 @@ impl<'a> Plan<'a> {
         };
         let mut links = target.settings.get(Setting::Links).iter();
         target.kind == TargetKind::Executable
-            && self.constant_keyword().is_some_and(|keyword| keyword != "PRIVATE")
+            && self.constant_keyword.as_ref().is_some_and(|keyword| keyword != "PRIVATE")
             && links.any(|link| {
                 let libraries = self.model.targets_named(&link.word.text).iter().map(|&id| self.model.target(id));
                 let passing = self.logic.any(libraries.filter(|it| passes_it_on(it)).map(Target::cond));

@@ -135,16 +135,13 @@ impl Plan<'_> {
     fn move_standard_flags(&mut self, seen: &[Flag], is_free: bool, is_already_set: bool) -> bool {
         let is_standard = |flag: &&Flag| flag.name == "std" && standard_of(&flag.value).is_some();
         // A setting would outlive the flag.
-        let is_dropped = |write: &Assignment| {
-            let drops = |it: &&Assignment| {
-                it.replaces && !it.is_default && it.suffix().is_empty() && it.flags.iter().all(|it| it.name != "std")
-            };
-            let is_seen = |site| self.compiles.iter().any(|compile| self.may_follow(compile.step.site, site));
-            self.nvcc_writes
-                .iter()
-                .filter(drops)
-                .any(|later| self.may_follow(later.site, write.site) && is_seen(later.site))
+        let drops = |it: &&Assignment| {
+            it.replaces && !it.is_default && it.suffix().is_empty() && it.flags.iter().all(|it| it.name != "std")
         };
+        let is_seen = |site| self.compiles.iter().any(|compile| self.may_follow(compile.step.site, site));
+        let dropping: Vec<Site> = self.nvcc_writes.iter().filter(drops).map(|write| write.site).collect();
+        let is_dropped =
+            |write: &Assignment| dropping.iter().any(|&later| self.may_follow(later, write.site) && is_seen(later));
         let can_move = |write: &&Assignment| {
             write.suffix().is_empty()
                 && write.flags.iter().any(|flag| is_standard(&flag))
@@ -153,10 +150,10 @@ impl Plan<'_> {
                 && !self.reaches_out(write.site)
                 && !self.runs_between_objects_and_target(write.site)
         };
+        let are_followed = (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes();
         let writes: Vec<_> = (self.nvcc_writes.iter().filter(can_move))
             .flat_map(|write| write.flags.iter().filter(is_standard).map(|flag| (write.site, flag.clone())))
-            .filter(|(_, flag)| !self.is_tested(flag))
-            .filter(|_| (is_free || is_already_set) && !self.flags_escape() && !self.has_other_flag_writes())
+            .filter(|(_, flag)| are_followed && !self.is_tested(flag))
             .collect();
         let options: Vec<_> = (self.makers.iter().enumerate().filter(|(_, maker)| maker.kind != MakerKind::Objects))
             .flat_map(|(at, maker)| maker.common_options().filter(is_standard).map(move |flag| (at, flag.clone())))

@@ -25,7 +25,7 @@ impl<'a> Plan<'a> {
         self.check_mixed_targets();
         self.check_source_properties();
         self.keep_ignored_sources();
-        if self.constant_keyword().is_some() {
+        if self.constant_keyword.is_some() {
             self.drop_input(KEYWORD);
         }
     }

@@ -11,13 +11,10 @@ pub const FOUND: &str = "CUDA_FOUND";
 impl Plan<'_> {
     /// Whether the command also runs where no `CUDA::` target exists.
     pub(super) fn may_lack_toolkit(&self, mention: &Mention) -> bool {
-        // What compiles CUDA sources without a toolkit has never worked.
-        let compiles = self.compiles.iter().map(|compile| compile.step.cond);
-        let has_toolkit = self.logic.any(compiles.chain([self.model.machine.has_toolkit]));
         let is_found = |run: &Step| {
             let anchors = self.setup.anchors.iter().filter(|it| self.model.is_within(run.directory, it.step.directory));
             let found =
-                anchors.map(|it| self.logic.and(it.step.cond, self.logic.or(it.is_required.into(), has_toolkit)));
+                anchors.map(|it| self.logic.and(it.step.cond, self.logic.or(it.is_required.into(), self.has_toolkit)));
             self.model.entails(run.cond, self.logic.any(found))
         };
         !self.model.runs(mention.site).iter().all(is_found)
@@ -27,7 +24,7 @@ impl Plan<'_> {
     fn gains_value(&self, read: &Read, searches: impl Iterator<Item = Step>) -> bool {
         let searched = self.logic.any(searches.filter(|&it| self.sees(read.step, it)).map(|it| it.cond));
         !self.uses.is_fallback(read.step.site)
-            && !self.searches().is_empty()
+            && !self.searches.is_empty()
             && !self.model.entails(self.logic.and(read.step.cond, searched), read.is_set)
     }
 
@@ -38,7 +35,7 @@ impl Plan<'_> {
     /// `CUDAToolkit_FOUND` would also be true where a search has moved out of its condition, or the project has another.
     pub(super) fn found_differs(&self, is_assigned: bool) -> bool {
         let searches = || self.anchor_steps().chain(self.model.searches_for(Package::Toolkit).map(|it| it.step));
-        let has_moved = self.searches().iter().any(|search| self.anchor_steps().all(|it| it != search.step));
+        let has_moved = self.searches.iter().any(|search| self.anchor_steps().all(|it| it != search.step));
         (is_assigned && has_moved)
             || self.model.reads.iter().any(|read| read.name == FOUND && self.gains_value(read, searches()))
     }

@@ -194,7 +194,8 @@ impl Logic {
     }
 
     pub fn any(&self, conds: impl IntoIterator<Item = Cond>) -> Cond {
-        conds.into_iter().fold(Cond::FALSE, |any, cond| self.or(any, cond))
+        let add = |any, cond| Some(self.or(any, cond)).filter(|any| !any.is_true());
+        conds.into_iter().try_fold(Cond::FALSE, add).unwrap_or(Cond::TRUE)
     }
 
     pub fn choose(&self, test: Cond, then: Cond, otherwise: Cond) -> Cond {

@@ -38,6 +38,7 @@ impl<K: Hash + Eq, V: Clone> Answers<K, V> {
 #[derive(Default)]
 pub(super) struct Memo {
     pub runs: OnceCell<FxHashMap<Site, SmallVec<[Step; 1]>>>,
+    pub minimums: OnceCell<Vec<Vec<(Step, Version)>>>,
     pub configures: OnceCell<Cond>,
     pub of_interest: OnceCell<Cond>,
     pub unread_includes: OnceCell<Cond>,

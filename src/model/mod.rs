@@ -268,12 +268,13 @@ impl<'f> Model<'f> {
 
     /// The highest `cmake_minimum_required` that has run, in the same directory or above, when `step` does.
     pub fn minimum_at(&self, step: Step) -> Option<Version> {
-        let in_force =
-            |declared: &Step| declared.order <= step.order && self.is_within(step.directory, declared.directory);
-        let minimums = self
-            .minimums
-            .iter()
-            .filter(|(declared, _)| in_force(declared) && self.logic.overlap(declared.cond, step.cond));
+        let by_directory = self.memo.minimums.get_or_init(|| {
+            let mut by_directory = vec![Vec::new(); self.directories.len()];
+            self.minimums.iter().for_each(|&minimum| by_directory[minimum.0.directory.0 as usize].push(minimum));
+            by_directory
+        });
+        let minimums = (self.directory_chain(step.directory).flat_map(|id| &by_directory[id.0 as usize]))
+            .filter(|(declared, _)| declared.order <= step.order && self.logic.overlap(declared.cond, step.cond));
         minimums.map(|(_, version)| *version).max()
     }
 }

@@ -1,5 +1,6 @@
 //! A CUDA feature is newer than the declared minimum, and no version test guards it.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use crate::catalog::{CMAKE, RuleId, Severity};
@@ -19,14 +20,14 @@ struct Use {
 
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
-    let has_own_module = || {
+    let has_own_module = LazyCell::new(|| {
         let mut files = model.reached.iter().chain(project.unreached);
         files.any(|&file| model.files.get(file).path.ends_with("/FindCUDAToolkit.cmake"))
-    };
+    });
     let mut uses = uses(model);
     // Raising the minimum for the newest feature mends the rest.
     uses.sort_by_key(|it| (Reverse(it.since), it.step.order));
-    let too_new = uses.iter().filter(|it| !(it.feature.starts_with("CUDAToolkit") && has_own_module()));
+    let too_new = uses.iter().filter(|it| !(it.feature.starts_with("CUDAToolkit") && *has_own_module));
     let Some((used, minimum)) = too_new.into_iter().find_map(|it| Some((it, unguarded_minimum(model, it)?))) else {
         return;
     };

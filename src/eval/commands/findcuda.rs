@@ -34,12 +34,11 @@ impl Evaluator<'_, '_> {
     pub(super) fn find_cuda(&mut self, args: &[Arg], copy: Option<&File>) {
         let is_first = !self.findcuda_is_loaded();
         self.under(is_first, |this| this.erase_earlier_settings(copy));
-        let results: Vec<SmolStr> = (self.model.writes.iter().map(|write| &write.name))
-            .filter(|name| name.starts_with("CUDA_") && FINDCUDA.result(name).is_some_and(|it| !it.hint))
-            .filter(|name| !name.ends_with("_LIBRARY"))
-            .cloned()
-            .collect();
-        results.into_iter().for_each(|name| self.bind(name, Binding::unset()));
+        for (name, result) in &FINDCUDA.results {
+            if !result.hint && !name.ends_with("_LIBRARY") && self.scopes.get(name).is_some() {
+                self.bind(name.as_str(), Binding::unset());
+            }
+        }
         self.mark_loaded(FINDCUDA_MODULE);
 
         let option = "CUDA_USE_STATIC_CUDA_RUNTIME";

@@ -59,6 +59,11 @@ fn after_search(model: &Model, flow: &Flow, write: &Write) -> Option<Finding> {
 /// `reads` tells the targets that copy the variable when they are made.
 fn after_targets(model: &Model, flow: &Flow, write: &Write, reads: fn(&Target) -> bool) -> Option<Finding> {
     let step = write.step;
+    let is_read_later = model.compiles.last().is_some_and(|compile| compile.step.order > step.order)
+        || model.unread.last().is_some_and(|unread| unread.step.order > step.order);
+    if is_read_later {
+        return None;
+    }
     let is_new = |piece: &Piece| {
         let mut earlier = model.writes_to(&write.name).filter(|it| it.step.order < step.order);
         let is_written = piece.kind == PieceKind::Literal || model.files.command(step.site).span.contains(piece.origin);
@@ -75,12 +80,10 @@ fn after_targets(model: &Model, flow: &Flow, write: &Write, reads: fn(&Target) -
     });
     let target = earlier.next().filter(|target| target.step.order < step.order)?;
     let has_it_anyway = write.name.strip_prefix("CMAKE_").and_then(|name| target.property(name)).is_some();
-    let is_read_later = model.compiles.last().is_some_and(|compile| compile.step.order > step.order)
-        || model.unread.last().is_some_and(|unread| unread.step.order > step.order);
     let runs_once =
         model.frames.iter().all(|frame| frame.caller.is_none_or(|it| it.order < step.order || it.frame != step.frame))
             && model.stack(step).count() == model.directory_chain(step.directory).count();
-    if has_it_anyway || is_read_later || !runs_once || flow.users(&write.name).next().is_some() {
+    if has_it_anyway || !runs_once || flow.users(&write.name).next().is_some() {
         return None;
     }
     let fix = set_before_target(model, step, &write.name, target);

@@ -1,5 +1,7 @@
 //! FindCUDA's settings on targets of the CUDA language, and the reverse.
 
+use rustc_hash::FxHashMap;
+
 use super::{ignored, revive};
 use crate::catalog::{CMAKE, FINDCUDA, NVCC, RuleId, Severity};
 use crate::finding::Finding;
@@ -18,23 +20,28 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether neither the project nor code that we cannot read may make its own use of the value.
-fn is_unread(model: &Model, flow: &Flow, write: &Write) -> bool {
-    !model.is_on(&write.value).is_false()
-        && !model.unread.iter().any(|unread| unread.step.order > write.step.order)
-        && flow.users(&write.name).next().is_none()
-        && !flow.may_be_read_by_computed_name(&write.name)
+/// The writes to variables that `is_meant` picks, of which neither the project nor code that we cannot read may make
+/// its own use.
+fn unread_writes<'a>(model: &'a Model, flow: &Flow, is_meant: impl Fn(&str) -> bool) -> Vec<&'a Write> {
+    let mut is_unused = FxHashMap::default();
+    let is_unread = |write: &&'a Write| {
+        let has_no_user =
+            || flow.users(&write.name).next().is_none() && !flow.may_be_read_by_computed_name(&write.name);
+        !model.is_on(&write.value).is_false()
+            && !model.unread.iter().any(|unread| unread.step.order > write.step.order)
+            && *is_unused.entry(&write.name).or_insert_with(has_no_user)
+    };
+    model.writes.iter().filter(|write| is_meant(&write.name)).filter(is_unread).collect()
 }
 
 fn legacy_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
-    for write in model.writes.iter().filter(|write| write.name.starts_with("CUDA_")) {
+    // The others also steer what the search finds, or only what is printed.
+    let steers_compiling = |name: &str| {
+        name.starts_with("CUDA_NVCC_FLAGS") || matches!(name, "CUDA_SEPARABLE_COMPILATION" | "CUDA_HOST_COMPILER")
+    };
+    for write in unread_writes(model, flow, steers_compiling) {
         let Some(modern) = FINDCUDA.input(&write.name).and_then(|input| input.modern.as_deref()) else { continue };
         let is_flags = write.name.starts_with("CUDA_NVCC_FLAGS");
-        // The others also steer what the search finds, or only what is printed.
-        let steers_compiling = is_flags || matches!(&*write.name, "CUDA_SEPARABLE_COMPILATION" | "CUDA_HOST_COMPILER");
-        if !steers_compiling || !is_unread(model, flow, write) {
-            continue;
-        }
         let modern = if is_flags { write.name.replace("CUDA_NVCC_FLAGS", modern) } else { modern.to_owned() };
         let message = format!("`{}` is FindCUDA's, and does not reach targets of the CUDA language", write.name);
         let fix = if is_flags {
@@ -51,7 +58,7 @@ fn language_variables(model: &Model, flow: &Flow, findings: &mut Vec<Finding>) {
         name.starts_with("CMAKE_CUDA_FLAGS")
             || name.strip_prefix("CMAKE_").is_some_and(|property| CMAKE.cuda_properties.contains(property))
     };
-    for write in model.writes.iter().filter(|write| is_setting(&write.name) && is_unread(model, flow, write)) {
+    for write in unread_writes(model, flow, is_setting) {
         let message = format!("`{}` belongs to the CUDA language, and FindCUDA does not read it", write.name);
         let finding = ignored(model, write.step, message, "put the setting into `CUDA_NVCC_FLAGS`, or remove it");
         findings.extend(finding.map(|it| it.fix(revive::as_legacy_variable(model, write))));
