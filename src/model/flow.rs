@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Model;
+use super::memo::Answers;
 use crate::catalog::FINDCUDA;
 use crate::syntax::{Argument, Site, Span, references};
 
@@ -25,6 +26,8 @@ pub enum Sink {
 pub struct Flow<'a> {
     model: &'a Model<'a>,
     mentions: OnceCell<FxHashMap<&'a str, Vec<Span>>>,
+    /// By variable, for `is_reused`.
+    reused: Answers<&'a str, bool>,
 }
 
 impl Sink {
@@ -35,7 +38,7 @@ impl Sink {
 
 impl<'a> Flow<'a> {
     pub fn new(model: &'a Model<'a>) -> Flow<'a> {
-        Flow { model, mentions: OnceCell::new() }
+        Flow { model, mentions: OnceCell::new(), reused: Answers::default() }
     }
 
     /// Each place where `name` stands as an argument or in a reference.
@@ -119,7 +122,9 @@ impl<'a> Flow<'a> {
             !edits_it && !tests_presence && self.direct_sink(site) != Sink::NvccFlags
         };
         let mut variables = self.destinations([span]).filter_map(|site| self.assigned_variable(site));
-        variables.any(|name| self.destinations(self.uses(name)).any(|site| is_other(site, name)))
+        variables.any(|name| {
+            self.reused.get_or(name, || self.destinations(self.uses(name)).any(|site| is_other(site, name)))
+        })
     }
 
     /// Whether the command is a test that looks into a value, and so depends on how that is spelt.

@@ -46,6 +46,7 @@ pub(super) struct Memo {
     pub passed_on: Answers<(TargetId, Setting), Rc<[Entry]>>,
     pub directory_flags: Answers<(DirectoryId, Language), Rc<[Flag]>>,
     pub nvcc_flags: Answers<TargetId, Rc<[Flag]>>,
+    pub targets_by_flag: OnceCell<FxHashMap<Span, Vec<TargetId>>>,
     pub architectures: Answers<TargetId, Rc<[ArchChoice]>>,
 
     pub link_order: OnceCell<LinkOrder>,

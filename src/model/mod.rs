@@ -212,6 +212,12 @@ impl<'f> Model<'f> {
         self.directory_chain(inner).any(|id| id == outer)
     }
 
+    /// The targets that are made after `step`, in its directory and below.
+    pub fn targets_after(&self, step: Step) -> impl Iterator<Item = &Target> {
+        let later = &self.targets[self.targets.partition_point(|target| target.step.order <= step.order)..];
+        later.iter().take_while(move |target| self.is_within(target.directory(), step.directory))
+    }
+
     /// A step, then the call, include or `add_subdirectory` that led to it, and so on up to the top file.
     pub fn stack(&self, step: Step) -> impl Iterator<Item = Step> + '_ {
         std::iter::successors(Some(step), |step| self.frame(step.frame).caller)

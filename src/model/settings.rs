@@ -200,6 +200,21 @@ impl Model<'_> {
         later.iter().any(|target| target.has_cuda() && reads(target))
     }
 
+    /// The targets that get the flag for nvcc which is written at `origin`.
+    pub fn targets_with_flag(&self, origin: Span) -> impl Iterator<Item = &Target> {
+        let by_origin = self.memo.targets_by_flag.get_or_init(|| {
+            let mut by_origin: FxHashMap<Span, Vec<TargetId>> = FxHashMap::default();
+            for target in self.cuda_targets() {
+                for flag in self.nvcc_flags(target).iter() {
+                    let targets = by_origin.entry(flag.origin()).or_default();
+                    targets.extend((targets.last() != Some(&target.id)).then_some(target.id));
+                }
+            }
+            by_origin
+        });
+        by_origin.get(&origin).into_iter().flatten().map(|&id| self.target(id))
+    }
+
     /// All that asks for architectures, by flag or by property.
     pub fn architectures(&self, target: &Target) -> Rc<[ArchChoice]> {
         self.memo.architectures.get_or(target.id, || {

@@ -99,10 +99,9 @@ fn has_other_users(model: &Model, origin: Span, uses: &[Use]) -> bool {
     let is_it = |flag: &Flag| flag.origin() == origin;
     let images = model.compiles.iter().filter(|compile| compile.format != OutputFormat::Object);
     let reported: FxHashSet<TargetId> = uses.iter().map(|it| it.target.id).collect();
-    let is_unreported = |target: &Target| !reported.contains(&target.id) && model.nvcc_flags(target).iter().any(is_it);
     images.into_iter().any(|compile| model.legacy_flags(compile).iter().any(is_it))
         || model.is_passed_to_users(origin)
-        || model.cuda_targets().any(is_unreported)
+        || model.targets_with_flag(origin).any(|target| !reported.contains(&target.id))
 }
 
 /// Puts the setting where the flag stands, which keeps its condition. That is right if it reaches the same targets.
@@ -149,14 +148,13 @@ fn variable_for(model: &Model, write: Step, uses: &[&Use]) -> Option<&'static st
     let is_disturbed = |target: &Target| {
         let reads_it = if is_native { target.is_native() } else { !target.compiles().is_empty() };
         reads_it
-            && is_in_scope(target.step)
             && !wanted.contains(&target.id)
             && model.logic.all([write.cond, target.cond(), !model.is_separable(target)]) != Cond::FALSE
     };
-    let of_targets: FxHashSet<u32> = model.targets.iter().map(|target| target.step.order).collect();
+    let of_targets: FxHashSet<u32> = model.targets_after(write).map(|target| target.step.order).collect();
     let is_exact = uses.iter().all(is_served)
         && !model.is_in_function(write)
-        && !model.targets.iter().any(is_disturbed)
+        && !model.targets_after(write).any(is_disturbed)
         && !model.writes_to(variable).any(|other| other.step.order > write.order)
         // FindCUDA resets its variable when it is loaded, and makes the output of `cuda_compile*` relocatable too.
         && (is_native || !model.searches.iter().any(|search| search.step.order > write.order))

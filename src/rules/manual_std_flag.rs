@@ -1,5 +1,7 @@
 //! `-std` is a raw nvcc flag.
 
+use std::cell::LazyCell;
+
 use super::message_when;
 use crate::catalog::{CMAKE, RuleId, Severity};
 use crate::finding::{Editor, Finding, Fix, FixKind};
@@ -11,6 +13,7 @@ use crate::syntax::Version;
 pub fn check(project: &Project, findings: &mut Vec<Finding>) {
     let model = project.model;
     let flow = Flow::new(model);
+    let is_read = LazyCell::new(|| flow.users("CMAKE_CUDA_FLAGS").next().is_some());
     for target in model.cuda_targets() {
         for flag in model.nvcc_flags(target).iter().filter(|flag| flag.name == "std" && model.can_hold(flag.cond)) {
             // One that C++ sources get too is no flag of nvcc's alone.
@@ -33,7 +36,7 @@ pub fn check(project: &Project, findings: &mut Vec<Finding>) {
             };
             let finding = Finding::new(RuleId::ManualStdFlag, severity, flag.origin(), message)
                 .help("set `CMAKE_CUDA_STANDARD`, or the property `CUDA_STANDARD`");
-            findings.push(finding.fix(fix(model, &flow, flag)));
+            findings.push(finding.fix(fix(model, &flow, flag).filter(|_| !*is_read)));
         }
     }
 }
@@ -56,15 +59,10 @@ fn fix(model: &Model, flow: &Flow, flag: &Flag) -> Option<Fix> {
     let standard = standard_of(&flag.value)?;
     let [run] = model.runs(site) else { return None };
     let needed = CMAKE.features.get(&format!("CUDA_STANDARD {standard}"));
-    let has_it = |target: &&Target| model.nvcc_flags(target).iter().any(|it| it.origin() == flag.origin());
-    let targets: Vec<&Target> = model.cuda_targets().filter(has_it).collect();
+    let targets: Vec<&Target> = model.targets_with_flag(flag.origin()).collect();
     let is_only =
         |target: &&Target| model.nvcc_flags(target).iter().all(|it| it.name != "std" || it.origin() == flag.origin());
-    let is_read = flow.users("CMAKE_CUDA_FLAGS").next().is_some();
-    if is_read
-        || model.minimum_at(*run) < needed.copied()
-        || !targets.iter().all(|it| it.step.order > run.order && is_only(it))
-    {
+    if model.minimum_at(*run) < needed.copied() || !targets.iter().all(|it| it.step.order > run.order && is_only(it)) {
         return None;
     }
     // Where CMake passes a standard too, that comes later and has always won.
@@ -99,11 +97,6 @@ fn fix(model: &Model, flow: &Flow, flag: &Flag) -> Option<Fix> {
 
 /// Whether a variable that is set beside the flag, which `write` sets, reaches `targets` and no others.
 fn reaches_the_same(model: &Model, write: Step, targets: &[&Target]) -> bool {
-    let is_in_scope = |target: &&Target| {
-        target.step.order > write.order
-            && model.is_within(target.directory(), write.directory)
-            && model.logic.overlap(target.cond(), write.cond)
-    };
-    !model.is_in_function(write)
-        && model.cuda_targets().filter(is_in_scope).map(|it| it.id).eq(targets.iter().map(|it| it.id))
+    let reached = model.targets_after(write).filter(|it| it.has_cuda() && model.logic.overlap(it.cond(), write.cond));
+    !model.is_in_function(write) && reached.map(|it| it.id).eq(targets.iter().map(|it| it.id))
 }
