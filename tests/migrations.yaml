@@ -1236,3 +1236,21 @@ the toolkit's root in nothing but a link:
     find_package(CUDA REQUIRED)
     cuda_add_executable(app main.cu)
     target_link_libraries(app -L${CUDA_TOOLKIT_ROOT_DIR}/lib64 ${CUDA_TOOLKIT_ROOT_DIR}/lib64/libcudadevrt.a)
+
+a library that is linked and also copied:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    set(blas ${CUDA_cublas_LIBRARY})
+    target_link_libraries(app ${blas})
+    add_custom_command(TARGET app POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy ${blas} .)
+    set(fft ${CUDA_cufft_LIBRARY})
+    target_link_libraries(app ${fft})
+    add_executable(tool main.cpp)
+    set_target_properties(tool PROPERTIES LINK_FLAGS ${fft})
+
+the device runtime for one build type:
+  cmake: |
+    find_package(CUDA REQUIRED)
+    cuda_add_executable(app main.cu)
+    target_link_libraries(app optimized ${CUDA_cudadevrt_LIBRARY})

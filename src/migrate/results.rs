@@ -195,9 +195,11 @@ impl<'a> Plan<'a> {
             let command = self.files.command(site);
             let has = |word| command.arguments.iter().any(|it| self.files.text(it.content).starts_with(word));
             match command.name.as_str() {
-                "get_filename_component" | "cmake_path" | "file" | "install" | "foreach" => true,
+                "get_filename_component" | "cmake_path" | "file" | "install" | "foreach" | "string" => true,
+                "add_custom_command" | "add_custom_target" | "execute_process" => true,
                 "list" => matches!(self.files.argument(site, 0), "GET" | "FIND" | "FILTER" | "REMOVE_ITEM"),
-                _ => has("EXISTS") || has("IMPORTED_LOCATION"),
+                _ if self.flow.assigned_variable(site).is_some_and(|name| name.contains("_FLAGS")) => true,
+                _ => ["EXISTS", "IMPORTED_LOCATION", "LINK_FLAGS"].into_iter().any(has),
             }
         })
     }
@@ -250,7 +252,10 @@ impl<'a> Plan<'a> {
     fn is_implicit_link(&self, mention: &Mention) -> bool {
         let linking =
             self.model.targets.iter().filter(|it| it.link_calls.iter().any(|(call, _)| call.site == mention.site));
+        let before =
+            self.files.command(mention.site).arguments.iter().take_while(|it| it.span != mention.argument.span);
         mention.name == "CUDA_cudadevrt_LIBRARY"
+            && !before.last().is_some_and(|it| matches!(self.files.text(it.content), "debug" | "optimized" | "general"))
             && linking.clone().count() > 0
             && linking.into_iter().all(|it| it.has_cuda() && it.kind == TargetKind::Executable)
     }
