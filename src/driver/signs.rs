@@ -7,6 +7,7 @@ use crate::syntax::Command;
 
 /// A smaller tree is evaluated all the same: that takes no time, and finds the loops that never end.
 const MIN_FILES: usize = 200;
+const MIN_BYTES: usize = 128 << 10;
 
 /// One of these starts every name, flag and path by which CMake code can reach CUDA, apart from the language's own name.
 const STARTS: [&str; 9] =
@@ -15,7 +16,9 @@ const STARTS: [&str; 9] =
 /// Whether no rule can have anything to say about the projects in the folder `top`, which holds all that they can read.
 pub fn is_large_without_cuda(files: &Files, tree: &Tree, top: &str) -> bool {
     let cmake_files = paths::below(&tree.cmake_files, top);
-    if cmake_files.len() < MIN_FILES || paths::below(&tree.sources, top).iter().any(|path| path.ends_with(".cu")) {
+    let bytes = || cmake_files.iter().filter_map(|path| files.read(path).ok()).map(|it| it.text.len()).sum::<usize>();
+    let is_small = cmake_files.len() < MIN_FILES && bytes() < MIN_BYTES;
+    if is_small || paths::below(&tree.sources, top).iter().any(|path| path.ends_with(".cu")) {
         return false;
     }
     let plain = side_by_side(cmake_files, |path| files.read(path).ok().filter(|file| !may_matter(file)));

@@ -131,6 +131,7 @@ fn a_large_tree_is_evaluated_only_if_something_in_it_can_matter() {
         folder
     };
     large(endless, ("notes.txt", "")).run("").exits(0);
+    Folder::with(&[(LIST, endless), ("long.cmake", &"set(a b)\n".repeat(15_000))]).run("").exits(0);
     for sign in [("kernel.cu", ""), ("gpu.cmake", "enable_language(CUDA)\n"), ("gpu.cmake", "CUDA_ADD_LIBRARY(a)\n")] {
         large(endless, sign).run("").exits(2).says("a loop runs more than the limit");
     }
