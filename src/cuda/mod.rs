@@ -208,7 +208,7 @@ pub fn needs_exported_symbols(text: &[u8], has_plugin: bool) -> bool {
         let first = arguments.map(|it| words(it).next().unwrap_or_default());
         first.is_some_and(|first| has_plugin || matches!(first, b"NULL" | b"nullptr" | b"0"))
     };
-    find_word(text, "dlopen").any(opens_program) || find_word(text, "RTLD_DEFAULT").next().is_some()
+    find_word(text, "dlopen").any(opens_program) || has_word(text, "RTLD_DEFAULT")
 }
 
 #[cfg(test)]

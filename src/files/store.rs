@@ -117,6 +117,14 @@ impl Files {
         self.script_of(site).command(site.index)
     }
 
+    /// Every command of the files `ids`, whether it ran or not.
+    pub fn commands_of<'s>(
+        &'s self,
+        ids: impl IntoIterator<Item = &'s FileId>,
+    ) -> impl Iterator<Item = (Site, &'s Command)> {
+        ids.into_iter().flat_map(|&id| self.get(id).commands())
+    }
+
     /// The command whose text holds `span`.
     pub fn site_at(&self, span: Span) -> Option<Site> {
         let script = span.is_somewhere().then(|| self.get(span.file))?.script().ok()?;

@@ -106,7 +106,7 @@ impl Plan<'_> {
 
     /// The commands by which a function sets the variable that its caller names at `position`.
     fn output_sites(&self, function: &str, position: usize) -> Vec<Site> {
-        let code = self.uses.files.iter().flat_map(|&file| self.files.get(file).commands());
+        let code = self.files.commands_of(&self.uses.files);
         let mut sites = Vec::new();
         for (site, definition) in code.filter(|(_, it)| it.is_definition()) {
             let output = format!("${{{}}}", self.files.argument(site, position + 1));

@@ -86,9 +86,11 @@ impl<'a> Plan<'a> {
 
     /// FindCUDA is content with the static runtime, where FindCUDAToolkit must find the shared one.
     fn narrows_library_suffixes(&self) -> bool {
-        let searches = &self.searches;
         self.flow.assignments(SUFFIXES).filter_map(|site| self.assignment(site)).filter(|it| it.replaces).any(|write| {
-            self.model.runs(write.site).iter().any(|&run| searches.iter().any(|search| self.sees(search.step, run)))
+            self.model
+                .runs(write.site)
+                .iter()
+                .any(|&run| self.searches.iter().any(|search| self.sees(search.step, run)))
         })
     }
 
@@ -231,7 +233,7 @@ impl<'a> Plan<'a> {
     /// Whether the project uses a module that it leaves FindCUDA to load. FindCUDAToolkit loads the same ones.
     fn relies_on_loaded_module(&self) -> bool {
         let (model, files) = (self.model, self.files);
-        let code = || self.uses.files.iter().flat_map(|&file| files.get(file).commands());
+        let code = || files.commands_of(&self.uses.files);
         let runs = |(site, _): (Site, &Command)| model.runs(site);
         FINDCUDA.loaded_modules.iter().any(|(module, names)| {
             let is_use = |(_, it): &(Site, &Command)| {

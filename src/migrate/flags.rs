@@ -261,8 +261,7 @@ impl<'a> Plan<'a> {
     fn note_restored_flags(&mut self) {
         let model = self.model;
         // FindCUDA keeps its list of build types in a normal variable.
-        let searches = &self.searches;
-        let is_seen = |compile: &LegacyCompile| searches.iter().any(|it| self.is_in_scope_of(compile, it.step));
+        let is_seen = |compile: &LegacyCompile| self.searches.iter().any(|it| self.is_in_scope_of(compile, it.step));
         if !model.searches.is_empty() && !self.compiles.iter().all(|compile| is_seen(compile)) {
             self.note("CUDA sources outside the scope of the search for CUDA now get their build type's flags, such as -DNDEBUG.");
         }

@@ -354,10 +354,8 @@ impl Plan<'_> {
             _ => format!("set_property(TARGET {} APPEND PROPERTY COMPILE_OPTIONS {options})", names.join(" ")),
         };
         let reads_back = self
-            .uses
             .files
-            .iter()
-            .flat_map(|&file| self.files.get(file).commands())
+            .commands_of(&self.uses.files)
             .find(|(_, it)| it.name.starts_with("get_") && self.files.text(it.span).contains("COMPILE_FLAGS"));
         if let Some((reader, _)) = reads_back.filter(|(reader, _)| !self.model.runs(*reader).is_empty()) {
             return self.block_at(

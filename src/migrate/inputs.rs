@@ -96,7 +96,7 @@ impl<'a> Plan<'a> {
 
     fn check_cache_entries(&mut self) {
         let files = self.files;
-        let code = self.uses.files.iter().flat_map(|&file| files.get(file).commands());
+        let code = files.commands_of(&self.uses.files);
         for (site, _) in code.filter(|(site, it)| it.name == "set_property" && files.argument(*site, 0) == "CACHE") {
             let name = files.argument(site, 1);
             if FINDCUDA.is_variable(name) && !self.uses.is_fallback(site) {

@@ -124,7 +124,7 @@ impl Plan<'_> {
     }
 
     fn commands_that_ran_with(&self, text: &str) -> impl Iterator<Item = &Command> {
-        let commands = self.model.reached.iter().flat_map(|&file| self.files.get(file).commands());
+        let commands = self.files.commands_of(&self.model.reached);
         let holding = commands.filter(move |(_, command)| self.files.text(command.span).contains(text));
         holding.filter(|(site, _)| !self.model.runs(*site).is_empty()).map(|(_, command)| command)
     }
@@ -156,16 +156,11 @@ impl Plan<'_> {
                 links(target).iter().any(|link| model.targets_named(&link.word.text).contains(&target.id))
             }),
             "linked-utility" => built.any(|target| target.kind == TargetKind::Custom && !target.link_calls.is_empty()),
-            "stray-break" => {
-                model.reached.iter().flat_map(|&file| self.files.get(file).commands()).any(|(site, command)| {
-                    let mut blocks = self
-                        .files
-                        .script_of(site)
-                        .enclosing(site.index)
-                        .map(|it| self.files.command(site.with_index(it)));
-                    command.name == "break" && !blocks.any(|it| matches!(&*it.name, "foreach" | "while" | "macro"))
-                })
-            }
+            "stray-break" => self.files.commands_of(&model.reached).any(|(site, command)| {
+                let mut blocks =
+                    self.files.script_of(site).enclosing(site.index).map(|it| self.files.command(site.with_index(it)));
+                command.name == "break" && !blocks.any(|it| matches!(&*it.name, "foreach" | "while" | "macro"))
+            }),
             "mixed-link-signatures" => built.any(|target| {
                 let own = || {
                     target

@@ -6,7 +6,7 @@ use super::Plan;
 use super::makers::MakerKind;
 use crate::cuda::tests_macro;
 use crate::files::paths;
-use crate::model::{Entry, LegacyCompile, Setting, Source, Target};
+use crate::model::{Entry, Flag, LegacyCompile, Setting, Source, Target};
 use crate::syntax::Span;
 
 impl Plan<'_> {
@@ -38,8 +38,8 @@ impl Plan<'_> {
                     "list the sources in a `cuda_add_library` or `cuda_add_executable`",
                 );
             }
-            let names = self.unseen_definitions(compile, &own);
             let flags = self.model.legacy_flags(compile);
+            let names = self.unseen_definitions(compile, &flags, &own);
             if !flags.iter().any(|flag| flag.is_opaque() && !flag.words[0].is_users()) {
                 unseen.extend(names.into_iter().map(|(name, _)| format!("-U{name}")));
             } else if let Some((name, _)) =
@@ -69,12 +69,12 @@ impl Plan<'_> {
     }
 
     /// The macros of `targets` that the call is not known to give to its sources, and where each is written.
-    fn unseen_definitions(&self, compile: &LegacyCompile, targets: &[&Target]) -> Vec<(String, Span)> {
+    fn unseen_definitions(&self, compile: &LegacyCompile, flags: &[Flag], targets: &[&Target]) -> Vec<(String, Span)> {
         // `cuda_wrap_srcs` asks the target that it names for them.
         if targets.iter().all(|target| target.name == compile.output_prefix) {
             return Vec::new();
         }
-        let given: Vec<String> = self.model.legacy_flags(compile).iter().map(|flag| flag.text()).collect();
+        let given: Vec<String> = flags.iter().map(Flag::text).collect();
         let given: Vec<&str> = given.iter().flat_map(|it| it.split([' ', ',', '=', '"', '\'', '\\'])).collect();
         let definitions = targets.iter().flat_map(|target| self.model.entries(target, Setting::Definitions));
         let is_seen = |entry: &Entry| {

@@ -50,7 +50,7 @@ impl<'a> Flow<'a> {
         let files = self.model.files;
         self.mentions.get_or_init(|| {
             let mut index: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
-            let commands = self.model.reached.iter().flat_map(|&file| files.get(file).commands());
+            let commands = files.commands_of(&self.model.reached);
             for content in commands.flat_map(|(_, command)| &command.arguments).map(|argument| argument.content) {
                 let names = references(files.text(content)).into_iter().map(|(_, name)| content.slice(name));
                 names.chain([content]).for_each(|name| index.entry(files.text(name)).or_default().push(name));

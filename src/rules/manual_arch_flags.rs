@@ -80,13 +80,7 @@ fn property_fix(model: &Model) -> Option<Fix> {
             .iter()
             .any(|it| text.match_indices(it).any(|(at, _)| !editor.has_changed(span.slice(at..at + 1))))
     };
-    if model
-        .reached
-        .iter()
-        .flat_map(|&file| model.files.get(file).commands())
-        .flat_map(|(_, it)| &it.arguments)
-        .any(|it| is_left(it.span))
-    {
+    if model.files.commands_of(&model.reached).flat_map(|(_, it)| &it.arguments).any(|it| is_left(it.span)) {
         return None;
     }
     let enabling = *model.enablings.first()?;
